@@ -1,0 +1,138 @@
+package arena
+
+import (
+	"fmt"
+	"math"
+	"unsafe"
+)
+
+const (
+	// maxBytes leaves headroom, so that aligning one position and adding one
+	// size can overflow neither uintptr nor, once clamped, int.
+	maxBytes = math.MaxInt - 64
+
+	defaultDefers = 64
+	regionBuckets = 64
+)
+
+// An Arena hands out memory that lasts until its next [Arena.Reset].
+// Make one with [NewArena]. It must not be copied, and it is not safe for
+// concurrent use: give each goroutine its own.
+type Arena struct {
+	_ noCopy
+
+	bytes   space                  // values without pointers
+	buckets [regionBuckets]*region // values with pointers, by the hash of their type
+	regions []*region              // the same, in order of reservation
+
+	cleanups     []cleanup
+	cleanupLimit int
+	cleanupPeaks peaks
+
+	marks    uint64 // serial number of the latest Mark
+	canceled Ring[markRange]
+
+	maySpill bool
+	frames   uint64
+	spills   uint64
+	refusals uint64
+	guard    guard
+}
+
+// noCopy makes go vet report copies of the struct that holds it.
+type noCopy struct{}
+
+func (*noCopy) Lock()   {}
+func (*noCopy) Unlock() {}
+
+// A space is a block of memory and a bump pointer, both counted in bytes.
+type space struct {
+	base unsafe.Pointer
+	// A spill moves used past limit, to where it would be in a block that
+	// was large enough. That is the figure that sizing needs.
+	used   uintptr
+	limit  uintptr
+	origin string // the call that set limit, as file:line
+	peaks  peaks
+}
+
+// An Option configures [NewArena] or [NewRotation].
+type Option struct {
+	apply func(*Arena)
+}
+
+// WithSpill makes a full arena carry on from the heap, where by default it
+// panics. [Stats] counts the spills.
+func WithSpill() Option {
+	return Option{func(a *Arena) { a.maySpill = true }}
+}
+
+// WithDefers sets how many calls of [Defer] may be pending at once.
+// The default is 64. It panics if n is negative.
+func WithDefers(n int) Option {
+	checkCapacity("WithDefers", n, unsafe.Sizeof(cleanup{}))
+	return Option{func(a *Arena) { a.cleanupLimit = n }}
+}
+
+// NewArena returns an arena with the given number of bytes for values that
+// hold no pointers. Other types need a [Reserve] each.
+// It panics if bytes is negative.
+func NewArena(bytes int, opts ...Option) *Arena {
+	checkCapacity("NewArena", bytes, 1)
+	a := &Arena{cleanupLimit: defaultDefers}
+	for _, opt := range opts {
+		if opt.apply != nil {
+			opt.apply(a)
+		}
+	}
+	// Words, because the allocator may put a small byte slice at any address.
+	block := make([]uint64, (bytes+7)/8)
+	touchPages(block)
+	a.bytes.base = unsafe.Pointer(unsafe.SliceData(block))
+	a.bytes.limit = uintptr(bytes)
+	a.bytes.origin = userCallSite()
+	a.cleanups = make([]cleanup, 0, a.cleanupLimit)
+	a.canceled.values = make([]markRange, rememberedRewinds)
+	return a
+}
+
+// Reset ends the frame: it runs the clean-ups given to [Defer], then releases
+// everything taken from a and makes every [Mark] stale.
+//
+// Its cost does not depend on how many values without pointers were taken.
+// Those with pointers are cleared, so that they keep nothing alive.
+//
+//hot:frame
+func (a *Arena) Reset() {
+	a.runCleanups(0)
+	a.cleanupPeaks.endFrame()
+	a.bytes.peaks.observe(a.bytes.used)
+	a.bytes.peaks.endFrame()
+	a.bytes.used = 0
+	for _, r := range a.regions {
+		r.releaseTo(0)
+		r.peaks.endFrame()
+		r.marked = r.marked[:0]
+	}
+	a.canceled.Clear()
+	a.frames++
+	if Guarded {
+		a.guard.reset()
+	}
+}
+
+// touchPages makes the system supply fresh memory now, not during a frame.
+func touchPages[T any](block []T) {
+	// The allocator has zeroed it, but often by mapping untouched pages.
+	clear(block)
+}
+
+// checkCapacity panics unless n values of the given size can be addressed.
+func checkCapacity(function string, n int, size uintptr) {
+	if n < 0 {
+		panic(fmt.Sprintf("arena: %s: negative capacity %d", function, n))
+	}
+	if size > 0 && uintptr(n) > maxBytes/size {
+		panic(fmt.Sprintf("arena: %s: capacity %d of %d B each overflows int", function, n, size))
+	}
+}

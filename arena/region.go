@@ -1,0 +1,69 @@
+package arena
+
+import (
+	"unsafe"
+)
+
+// A region holds the values of one type with pointers. Its memory is a real
+// []T, because the collector does not look for pointers in a block of bytes.
+// Everything from used on is zero.
+type region struct {
+	typ  *rtype
+	next *region // in the same bucket
+	space
+
+	name   string
+	wipe   func(from, to uintptr) // clears the values between two byte offsets
+	marked []markedPosition
+}
+
+// Reserve makes room in a for n values of T a frame. Call it at set-up for each
+// type that holds pointers (strings, slices, maps, channels, functions and
+// interfaces all do) and is to be taken from a. For any other type it does
+// nothing, since those share the bytes given to [NewArena].
+//
+// Calls for one type do not add up: the largest n holds. Values already taken
+// stay valid. Reserve allocates, and panics if n is negative or too large.
+func Reserve[T any](a *Arena, n int) {
+	t := typeOf[T]()
+	checkCapacity("Reserve", n, t.size)
+	if t.ptrBytes == 0 {
+		return
+	}
+	r := a.regionOf(t)
+	if r == nil {
+		bucket := &a.buckets[t.hash%regionBuckets]
+		r = &region{typ: t, next: *bucket, name: nameOf[T]()}
+		*bucket = r
+		a.regions = append(a.regions, r)
+	} else if uintptr(n)*t.size <= r.limit {
+		return
+	}
+	values := make([]T, n)
+	touchPages(values)
+	r.base = unsafe.Pointer(unsafe.SliceData(values))
+	r.limit = uintptr(n) * t.size
+	r.origin = userCallSite()
+	r.wipe = func(from, to uintptr) {
+		size := unsafe.Sizeof(values[0])
+		clear(values[from/max(size, 1) : to/max(size, 1)])
+	}
+	r.marked = append(make([]markedPosition, 0, max(n, len(r.marked))), r.marked...)
+}
+
+// regionOf returns nil if t has not been reserved.
+func (a *Arena) regionOf(t *rtype) *region {
+	r := a.buckets[t.hash%regionBuckets]
+	for r != nil && r.typ != t {
+		r = r.next
+	}
+	return r
+}
+
+func (r *region) releaseTo(position uintptr) {
+	r.peaks.observe(r.used / r.typ.size)
+	if end := min(r.used, r.limit); position < end {
+		r.wipe(position, end)
+	}
+	r.used = position
+}
