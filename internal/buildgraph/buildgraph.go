@@ -1,0 +1,192 @@
+// Package buildgraph asks the go command which packages make up a program, and where their source and
+// compiled code lie.
+package buildgraph
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// A Build is a set of packages compiled to link together. No two have the same import path.
+type Build struct {
+	Toolchain Toolchain
+	Packages  []*Package // each after its imports
+	Test      bool       // a test binary: only what its _test.go files declare is new in it
+	byPath    map[string]*Package
+}
+
+// A Package is one package as it was compiled.
+type Package struct {
+	Index     int // in Build.Packages
+	Path      string
+	Name      string
+	Dir       string
+	Trimmed   string   // Dir as object files spell it under -trimpath
+	Archive   string   // "" for package unsafe
+	GoVersion string   // language version, as "go1.26.0"; "" for the toolchain's own
+	Files     []string // Go files as the user wrote them
+	Compiled  []string // Go files as the compiler saw them, after cgo
+	Assembly  []string // assembly files and their headers
+
+	Imports   map[string]*Package // by the path in the import declaration
+	Importers []*Package
+
+	Standard bool
+	User     bool // in one of the user's own modules
+	Given    bool // matched by a pattern
+}
+
+// Package returns the package with an import path, or nil.
+func (b *Build) Package(path string) *Package { return b.byPath[path] }
+
+// Dependents returns p and every package that imports it, directly or not, in build order.
+func (p *Package) Dependents() []*Package {
+	all, seen := []*Package{p}, map[*Package]bool{p: true}
+	for i := 0; i < len(all); i++ {
+		for _, q := range all[i].Importers {
+			if !seen[q] {
+				seen[q] = true
+				all = append(all, q)
+			}
+		}
+	}
+	slices.SortFunc(all, func(a, b *Package) int { return a.Index - b.Index })
+	return all
+}
+
+// Load compiles the packages that c names. Most programs are one Build. A test binary is a Build of its
+// own, and so is a main package with a profile, because each compiles shared imports differently.
+func Load(c Config) ([]*Build, error) {
+	var all []*listed
+	var listing errgroup.Group
+	listing.Go(func() (err error) {
+		all, err = list(c)
+		return err
+	})
+	toolchain, err := FindToolchain(c)
+	if err := cmp.Or(err, listing.Wait()); err != nil {
+		return nil, err
+	}
+	return split(toolchain, all)
+}
+
+// A listing is the output of go list, indexed.
+type listing struct {
+	byID         map[string]*listed
+	given        map[string]bool // import paths
+	givenModules map[string]bool
+}
+
+func split(toolchain Toolchain, all []*listed) ([]*Build, error) {
+	l := listing{map[string]*listed{}, map[string]bool{}, map[string]bool{}}
+	var plain, special []*listed
+	for _, p := range all {
+		l.byID[p.ImportPath] = p
+		if p.DepOnly || p.isVariant() {
+			continue
+		}
+		l.given[p.ImportPath] = !isTestMain(p)
+		if p.Module != nil {
+			l.givenModules[p.Module.Path] = true
+		}
+		if slices.ContainsFunc(p.Imports, func(id string) bool { return strings.HasSuffix(id, "]") }) {
+			special = append(special, p)
+		} else {
+			plain = append(plain, p)
+		}
+	}
+	var builds []*Build
+	for _, top := range special {
+		b, err := l.build(toolchain, []*listed{top})
+		if err != nil {
+			return nil, err
+		}
+		if b.Test = isTestMain(top); b.Test {
+			tested := strings.TrimSuffix(top.ImportPath, ".test")
+			for _, p := range b.Packages {
+				p.Given = p.Path == tested || p.Path == tested+"_test"
+				p.User = p.User || p.Given
+			}
+		} else {
+			plain = slices.DeleteFunc(plain, func(p *listed) bool { return b.Package(p.ImportPath) != nil })
+		}
+		builds = append(builds, b)
+	}
+	b, err := l.build(toolchain, plain)
+	return append([]*Build{b}, builds...), err
+}
+
+func isTestMain(p *listed) bool {
+	return p.Name == "main" && strings.HasSuffix(p.ImportPath, ".test") && len(p.Match) == 0
+}
+
+// build returns tops with all that they import.
+func (l listing) build(toolchain Toolchain, tops []*listed) (*Build, error) {
+	b := &Build{Toolchain: toolchain, byPath: map[string]*Package{}}
+	var add func(p *listed) (*Package, error)
+	add = func(p *listed) (*Package, error) {
+		if pkg := b.byPath[p.path()]; pkg != nil {
+			return pkg, nil
+		}
+		if p.archive() == "" && p.path() != "unsafe" && len(p.GoFiles)+len(p.CgoFiles) > 0 {
+			return nil, fmt.Errorf("go list names no compiled code for package %s", p.ImportPath)
+		}
+		pkg := l.newPackage(p)
+		b.byPath[pkg.Path] = pkg
+		written := map[string]string{}
+		for path, id := range p.ImportMap {
+			written[id] = path
+		}
+		for _, id := range p.Imports {
+			if l.byID[id] == nil { // "C"
+				continue
+			}
+			dep, err := add(l.byID[id])
+			if err != nil {
+				return nil, err
+			}
+			pkg.Imports[cmp.Or(written[id], dep.Path)] = dep
+			dep.Importers = append(dep.Importers, pkg)
+		}
+		pkg.Index = len(b.Packages)
+		b.Packages = append(b.Packages, pkg)
+		return pkg, nil
+	}
+	for _, top := range tops {
+		if _, err := add(top); err != nil {
+			return nil, err
+		}
+	}
+	return b, nil
+}
+
+func (l listing) newPackage(p *listed) *Package {
+	inDir := func(names ...[]string) []string {
+		paths := slices.Concat(names...)
+		for i, name := range paths {
+			if !filepath.IsAbs(name) {
+				paths[i] = filepath.Join(p.Dir, name)
+			}
+		}
+		return paths
+	}
+	pkg := &Package{
+		Path: p.path(), Name: p.Name, Dir: p.Dir, Trimmed: p.path(), Archive: p.archive(),
+		Files: inDir(p.GoFiles, p.CgoFiles), Compiled: inDir(p.CompiledGoFiles), Assembly: inDir(p.SFiles, p.HFiles),
+		Imports: map[string]*Package{}, Standard: p.Standard, Given: l.given[p.path()],
+	}
+	pkg.User = pkg.Given
+	if m := p.Module; m != nil {
+		pkg.User = pkg.Given || m.Main || l.givenModules[m.Path]
+		pkg.GoVersion = "go" + cmp.Or(m.GoVersion, "1.16") // the go command's default
+		if m.Version != "" {
+			pkg.Trimmed = m.Path + "@" + m.Version + strings.TrimPrefix(pkg.Path, m.Path)
+		}
+	}
+	return pkg
+}
