@@ -1,0 +1,5 @@
+package main
+
+import "testing"
+
+func TestScripts(t *testing.T) { runScripts(t, "testdata/script") }
