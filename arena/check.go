@@ -4,7 +4,8 @@ package arena
 // after its Reset, Rewind, Put or Remove. The error says where that memory was
 // taken and released. Any other panic in f goes on as it was.
 //
-// Build tags choose the guards, and without one Check only calls f:
+// A build tag chooses the guard, and without one Check only calls f. Given
+// several, arenastrict wins over arenaguard, and both over arenafault.
 //
 //   - arenaguard finds released memory that was written to or is still
 //     reachable. It looks when f returns, and at each Reset for what earlier

@@ -26,7 +26,7 @@ func (c callback[T]) call(arg any) {
 // If one panics, the rest stay pending and nothing is released.
 //
 // Pass a declared function or a method expression such as (*Sound).Stop:
-// a closure that captures variables allocates.
+// a closure that captures variables allocates, and so does a method value.
 //
 // It panics if fn is nil, and if more are pending than [WithDefers] allows and
 // a was made without [WithSpill].

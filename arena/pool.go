@@ -76,25 +76,28 @@ func (p *Pool[T]) TryGet() (*T, bool) {
 //
 //hot:frame
 func (p *Pool[T]) Put(v *T) {
-	size := unsafe.Sizeof(p.slots[0])
-	offset := uintptr(unsafe.Pointer(v)) - uintptr(unsafe.Pointer(unsafe.SliceData(p.slots)))
-	if Guarded {
-		offset = uintptr(p.guard.slotAt(uintptr(unsafe.Pointer(v)))) * size
-	}
-	i := offset / size
-	if i >= uintptr(len(p.slots)) || i*size != offset {
-		panic(p.foreignMessage())
-	}
-	slot := &p.slots[i]
-	if slot.next != taken {
-		panic(fmt.Sprintf("arena: second Put of the same %s", nameOf[T]()))
-	}
-	setZero(&slot.value)
-	slot.next, p.free = p.free, int(i)
-	p.length--
-	if Guarded {
-		p.guard.releaseSlot(int(i), "Put")
-	}
+	inlined(func() (_ struct{}) {
+		size := unsafe.Sizeof(p.slots[0])
+		offset := uintptr(unsafe.Pointer(v)) - uintptr(unsafe.Pointer(unsafe.SliceData(p.slots)))
+		if Guarded {
+			offset = uintptr(p.guard.slotAt(uintptr(unsafe.Pointer(v)))) * size
+		}
+		i := offset / size
+		if i >= uintptr(len(p.slots)) || i*size != offset {
+			panic(p.foreignMessage())
+		}
+		slot := &p.slots[i]
+		if slot.next != taken {
+			panic(p.secondPutMessage())
+		}
+		setZero(&slot.value)
+		slot.next, p.free = p.free, int(i)
+		p.length--
+		if Guarded {
+			p.guard.releaseSlot(int(i), "Put")
+		}
+		return
+	})
 }
 
 // Len returns how many values are taken.
@@ -124,4 +127,8 @@ func (p *Pool[T]) foreignMessage() string {
 		message += ", or this is its second Put"
 	}
 	return message
+}
+
+func (p *Pool[T]) secondPutMessage() string {
+	return fmt.Sprintf("arena: second Put of the same %s to the pool made at %s", nameOf[T](), p.origin)
 }

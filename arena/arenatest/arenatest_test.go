@@ -1,0 +1,97 @@
+package arenatest_test
+
+import (
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"strings"
+	"testing"
+
+	"github.com/zeroalloc/zeroalloc/arena"
+	"github.com/zeroalloc/zeroalloc/arena/arenatest"
+)
+
+type recorder struct {
+	testing.TB
+	failure string
+}
+
+func (r *recorder) Errorf(format string, args ...any) { r.failure += fmt.Sprintf(format, args...) }
+func (r *recorder) Fatalf(format string, args ...any) { r.Errorf(format, args...) }
+
+func wantFailure(t *testing.T, frames int, frame func(), parts ...string) {
+	t.Helper()
+	r := &recorder{TB: t}
+	arenatest.NoAllocs(r, frames, frame)
+	for _, part := range parts {
+		if !strings.Contains(r.failure, part) {
+			t.Errorf("missing %q in failure %q", part, r.failure)
+		}
+	}
+}
+
+func nextLine() string {
+	_, file, line, _ := runtime.Caller(1)
+	return fmt.Sprintf("%s:%d", file, line+1)
+}
+
+var sink any
+
+func TestCleanFramesPass(t *testing.T) {
+	a := arena.NewArena(64)
+	arenatest.NoAllocs(t, 100, func() {
+		arena.New[int](a)
+		a.Reset()
+	})
+	if frames := a.Stats().Frames; frames != 100 {
+		t.Errorf("ran %d frames", frames)
+	}
+}
+
+func TestOneAllocationInManyFramesIsNamed(t *testing.T) {
+	line := nextLine()
+	allocate := func() { sink = new([64]byte) }
+	for _, culprit := range []int{0, 9_999} {
+		n := 0
+		wantFailure(t, 10_000, func() {
+			if n == culprit {
+				allocate()
+			}
+			n++
+		}, "1 allocation in 10000 frames", "\n1 at "+line)
+	}
+}
+
+func TestTinyAllocationsAreCountedExactly(t *testing.T) {
+	line := nextLine()
+	wantFailure(t, 1000, func() { sink = new(byte) }, "1000 allocations", line)
+}
+
+func TestAllocationInALibraryNamesTheCaller(t *testing.T) {
+	line := nextLine()
+	wantFailure(t, 5, func() { runtime.KeepAlive(strings.Repeat("ab", 100)) }, "5 allocations", "strings.Repeat", "called from "+line)
+}
+
+func TestGoStatementsAreCounted(t *testing.T) {
+	stop := make(chan struct{})
+	defer close(stop)
+	wait := func() { <-stop }
+	wantFailure(t, 200, func() { go wait() }, "allocations in 200 frames")
+}
+
+func TestNoFramesIsAnError(t *testing.T) {
+	wantFailure(t, 0, func() {}, "would check nothing")
+}
+
+func TestRuntimeSettingsAreRestored(t *testing.T) {
+	settings := func() [4]int64 {
+		percent := debug.SetGCPercent(100)
+		debug.SetGCPercent(percent)
+		return [4]int64{int64(runtime.GOMAXPROCS(0)), int64(runtime.MemProfileRate), int64(percent), debug.SetMemoryLimit(-1)}
+	}
+	before := settings()
+	arenatest.NoAllocs(t, 1, func() {})
+	if after := settings(); after != before {
+		t.Errorf("settings went from %v to %v", before, after)
+	}
+}

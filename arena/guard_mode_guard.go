@@ -1,0 +1,9 @@
+//go:build arenaguard && !arenastrict
+
+package arena
+
+const (
+	paging     = false
+	collecting = true
+	strict     = false
+)

@@ -1,0 +1,9 @@
+//go:build arenastrict
+
+package arena
+
+const (
+	paging     = false
+	collecting = true
+	strict     = true
+)

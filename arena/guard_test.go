@@ -1,0 +1,206 @@
+//go:build arenaguard || arenastrict || arenafault
+
+package arena
+
+import (
+	"fmt"
+	"runtime"
+	"strings"
+	"testing"
+)
+
+type (
+	plainValue   struct{ n int32 }
+	pointerValue struct {
+		n    int32
+		next *pointerValue
+	}
+)
+
+// A lender takes a value, and returns a function that releases it without
+// itself keeping a pointer to it.
+type lender[T any] func() (value *T, takenAt string, release func() (releasedAt string))
+
+func line() string {
+	_, file, n, _ := runtime.Caller(1)
+	return fmt.Sprintf("%s:%d", file, n)
+}
+
+func lenders[T any]() map[string]lender[T] {
+	a, pool, table := NewArena(64), NewPool[T](1), NewTable[T](1)
+	Reserve[T](a, 2)
+	return map[string]lender[T]{
+		"Reset": func() (*T, string, func() string) {
+			return New[T](a), line(), func() string { a.Reset(); return line() }
+		},
+		"Rewind": func() (*T, string, func() string) {
+			m := a.Mark()
+			return &MakeSlice[T](a, 1, 1)[0], line(), func() string { a.Rewind(m); return line() }
+		},
+		"Put": func() (*T, string, func() string) {
+			p, at := pool.Get(), line()
+			return p, at, func() string { pool.Put(takeOut(&p)); return line() }
+		},
+		"Remove": func() (*T, string, func() string) {
+			var zero T
+			h, at := first(table.Insert(zero)), line()
+			return table.Get(h), at, func() string { table.Remove(h); return line() }
+		},
+	}
+}
+
+func takeOut[T any](p **T) (v *T) {
+	v, *p = *p, nil
+	return v
+}
+
+func first[T any](v T, _ bool) T { return v }
+
+// forgetOtherTests discards what earlier tests released.
+func forgetOtherTests() { drainLedgers() }
+
+func wantFinding(t *testing.T, err error, parts ...string) {
+	t.Helper()
+	if err == nil {
+		t.Fatalf("no finding, want one with %q", parts)
+	}
+	for _, part := range parts {
+		if !strings.Contains(err.Error(), part) {
+			t.Errorf("missing %q in: %v", part, err)
+		}
+	}
+}
+
+func TestGuardsOnEveryRelease(t *testing.T) {
+	t.Run("plain", func(t *testing.T) { testGuards(t, func(v *plainValue) *int32 { return &v.n }) })
+	t.Run("pointers", func(t *testing.T) { testGuards(t, func(v *pointerValue) *int32 { return &v.n }) })
+}
+
+func testGuards[T any](t *testing.T, field func(*T) *int32) {
+	forgetOtherTests()
+	paged := paging && typeOf[T]().ptrBytes == 0
+	var kept *int32
+	var read int32
+	for _, c := range []struct {
+		name         string
+		afterRelease func(p *int32)
+		found        bool
+	}{
+		{"correct", nil, false},
+		{"write", func(p *int32) { *p = 1 }, true},
+		{"read", func(p *int32) { read += *p }, paged || strict},
+		{"keep", func(p *int32) { kept = p }, collecting},
+	} {
+		for operation, lend := range lenders[T]() {
+			t.Run(c.name+"/"+operation, func(t *testing.T) {
+				var takenAt, releasedAt string
+				err := Check(func() {
+					value, at, release := lend()
+					takenAt = at
+					p := field(value)
+					*p = 7
+					if c.afterRelease == nil {
+						release()
+						return
+					}
+					releasedAt = release()
+					c.afterRelease(p)
+				})
+				runtime.KeepAlive(kept)
+				kept = nil
+				if c.found {
+					wantFinding(t, err, nameOf[T]()+" taken at "+takenAt, "released by "+operation+" at "+releasedAt)
+				} else if err != nil {
+					t.Errorf("unexpected finding: %v", err)
+				}
+			})
+		}
+	}
+}
+
+var lasting *pointerValue
+
+func TestResetFindsAPointerKeptPastItsFrame(t *testing.T) {
+	if !collecting {
+		t.Skip("this guard does not look for pointers")
+	}
+	forgetOtherTests()
+	defer func() { lasting = nil }()
+	a := NewArena(0)
+	Reserve[pointerValue](a, 1)
+	frames := 0
+	err := Check(func() {
+		for ; frames < 10; frames++ {
+			if p := New[pointerValue](a); frames == 3 {
+				lasting = p
+			}
+			a.Reset()
+		}
+	})
+	wantFinding(t, err, "a pointer remains", "in frame 4")
+	if frames > 4 {
+		t.Errorf("found only after %d frames", frames)
+	}
+}
+
+func TestAFieldOverwrittenEveryFrameIsAllowed(t *testing.T) {
+	if strict {
+		t.Skip("arenastrict allows none")
+	}
+	forgetOtherTests()
+	a := NewArena(0)
+	Reserve[pointerValue](a, 1)
+	if err := Check(func() {
+		for range 5 {
+			lasting = New[pointerValue](a)
+			a.Reset()
+		}
+		lasting = nil
+	}); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestSecondPutIsFoundAfterReuse(t *testing.T) {
+	forgetOtherTests()
+	pool := NewPool[plainValue](1)
+	err := Check(func() {
+		p := pool.Get()
+		pool.Put(p)
+		pool.Get()
+		pool.Put(p)
+	})
+	wantFinding(t, err, "plainValue taken at", "released by Put")
+}
+
+func TestFaultNamesItsFrameMuchLater(t *testing.T) {
+	if !paging {
+		t.Skip("this guard does not protect pages")
+	}
+	forgetOtherTests()
+	for perFrame, want := range map[int]string{1: "plainValue taken at", 100: "of memory released by Reset"} {
+		a := NewArena(1 << 10)
+		var usedAt string
+		err := Check(func() {
+			a.Reset()
+			stale := New[plainValue](a)
+			for range 1000 {
+				a.Reset()
+				for range perFrame {
+					New[plainValue](a)
+				}
+			}
+			func() { usedAt = line(); stale.n++ }()
+		})
+		wantFinding(t, err, "use at "+usedAt, want, "in frame 2")
+	}
+}
+
+func TestCheckLetsOtherPanicsThrough(t *testing.T) {
+	defer func() {
+		if _, ok := recover().(runtime.Error); !ok {
+			t.Error("a nil dereference did not reach the caller")
+		}
+	}()
+	Check(func() { lasting.n++ })
+}

@@ -1,0 +1,181 @@
+// Package instances instantiates every generic per-frame function of package
+// arena. Generic code is compiled only where it is instantiated, so this is
+// what zeroalloc-lint checks, and what the allocation tests run.
+package instances
+
+import (
+	"sync/atomic"
+
+	"github.com/zeroalloc/zeroalloc/arena"
+)
+
+type (
+	plain    struct{ x, y, dx, dy float64 }
+	pointers struct {
+		next *pointers
+		name string
+	}
+	empty struct{}
+	// This is near the largest variable that the compiler keeps on the stack.
+	large [120 << 10]byte
+	// These are beyond it.
+	huge         [160 << 10]byte
+	hugePointers struct {
+		_    [160 << 10]byte
+		next *hugePointers
+	}
+	// On 32-bit targets this is more aligned than the stack.
+	aligned struct{ count atomic.Int64 }
+)
+
+// A World holds a container of every kind for every type.
+type World struct {
+	arena    *arena.Arena
+	rotation *arena.Rotation
+
+	bytes        *containers[byte]
+	plain        *containers[plain]
+	pointer      *containers[*plain]
+	pointers     *containers[pointers]
+	empty        *containers[empty]
+	large        *containers[large]
+	huge         *containers[huge]
+	hugePointers *containers[hugePointers]
+	aligned      *arena.Pool[aligned]
+}
+
+// NewWorld does the set-up for [World.Frame] and [World.HugeFrame].
+func NewWorld() *World {
+	a := arena.NewArena(8 << 20)
+	arena.Reserve[*plain](a, 32)
+	arena.Reserve[pointers](a, 32)
+	arena.Reserve[hugePointers](a, 32)
+	r := arena.NewRotation(2, 64)
+	arena.ReserveEach[pointers](r, 1)
+	return &World{
+		arena:        a,
+		rotation:     r,
+		bytes:        newContainers[byte](),
+		plain:        newContainers[plain](),
+		pointer:      newContainers[*plain](),
+		pointers:     newContainers[pointers](),
+		empty:        newContainers[empty](),
+		large:        newContainers[large](),
+		huge:         newContainers[huge](),
+		hugePointers: newContainers[hugePointers](),
+		aligned:      arena.NewPool[aligned](1),
+	}
+}
+
+// Frame calls every per-frame function with the small types.
+// It returns a sum of the results, which is the same for every frame.
+//
+//hot:frame
+func (w *World) Frame() int {
+	a := w.arena
+	sum := w.bytes.use(a) + w.plain.use(a) + w.pointer.use(a) + w.pointers.use(a) + w.empty.use(a)
+
+	sum += int(arena.New[aligned](a).count.Add(1))
+	sum += len(arena.MakeSlice[aligned](a, 2, 2))
+	counter := w.aligned.Get()
+	sum += int(counter.count.Add(1))
+	w.aligned.Put(counter)
+
+	sum += len(arena.Concat(a,
+		arena.String(a, arena.MakeSlice[byte](a, 3, 3)),
+		arena.PadLeft(a, arena.FormatInt(a, sum), 6, '0'),
+		arena.FormatInt(a, uint8(7)),
+		arena.FormatFloat(a, 59.94, 1),
+		arena.FormatFloat(a, float32(1e30), 2)))
+	sum += a.Stats().Capacity
+	a.Reset()
+
+	sum += len(arena.New[pointers](w.rotation.Next()).name)
+	return sum + w.rotation.Current().Stats().Used
+}
+
+// HugeFrame is [World.Frame] for the large and huge types.
+//
+//hot:frame
+func (w *World) HugeFrame() int {
+	sum := w.large.use(w.arena) + w.huge.useByPointer(w.arena) + w.hugePointers.useByPointer(w.arena)
+	w.arena.Reset()
+	return sum
+}
+
+type containers[T any] struct {
+	pool   *arena.Pool[T]
+	table  *arena.Table[T]
+	ring   *arena.Ring[T]
+	sample [2]T
+	// In generic code, naming a generic function makes a closure.
+	cleanUp func(*T)
+}
+
+func newContainers[T any]() *containers[T] {
+	return &containers[T]{
+		pool:    arena.NewPool[T](2),
+		table:   arena.NewTable[T](2),
+		ring:    arena.NewRing[T](2),
+		cleanUp: func(*T) {},
+	}
+}
+
+func (c *containers[T]) use(a *arena.Arena) int {
+	return c.useByPointer(a) + c.useTable() + c.useRing()
+}
+
+// useByPointer leaves out the small methods that take or return a T. Inlining
+// one gives its caller a variable of that type, which for a huge T is on the
+// heap. They are still compiled on their own for T, and linted as such.
+func (c *containers[T]) useByPointer(a *arena.Arena) int {
+	return c.useArena(a) + c.usePool()
+}
+
+func (c *containers[T]) useArena(a *arena.Arena) int {
+	arena.Defer(a, c.cleanUp, arena.New[T](a))
+	m := a.Mark()
+	s := arena.Push(a, arena.MakeSlice[T](a, 1, 1), c.sample[0])
+	_, gotOne := arena.TryNew[T](a)
+	_, gotMany := arena.TryMakeSlice[T](a, 1, 2)
+	for range 3 {
+		s = arena.Append(a, s, c.sample[:]...)
+	}
+	n := len(s)
+	a.Rewind(m)
+	return n + count(gotOne) + count(gotMany)
+}
+
+func (c *containers[T]) usePool() int {
+	first := c.pool.Get()
+	second, ok := c.pool.TryGet()
+	c.pool.Put(first)
+	c.pool.Put(second)
+	return count(ok) + c.pool.Len() + c.pool.Cap() + c.pool.Peak()
+}
+
+func (c *containers[T]) useTable() int {
+	h, ok := c.table.Insert(c.sample[0])
+	sum := count(ok) + count(c.table.Get(h) != nil)
+	for h := range c.table.All() {
+		sum += count(c.table.Remove(h))
+	}
+	return sum + c.table.Len() + c.table.Cap() + c.table.Peak()
+}
+
+func (c *containers[T]) useRing() int {
+	sum := count(c.ring.Push(c.sample[0]))
+	c.ring.PushOverwrite(c.sample[0])
+	c.ring.PushOverwrite(c.sample[1])
+	sum += count(c.ring.At(1) != nil)
+	_, ok := c.ring.Pop()
+	c.ring.Clear()
+	return sum + count(ok) + c.ring.Len() + c.ring.Cap()
+}
+
+func count(ok bool) int {
+	if ok {
+		return 1
+	}
+	return 0
+}
