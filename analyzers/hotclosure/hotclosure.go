@@ -1,0 +1,22 @@
+package hotclosure
+
+import (
+	_ "embed"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/zeroalloc/zeroalloc/internal/driver"
+	"github.com/zeroalloc/zeroalloc/internal/finding"
+)
+
+//go:embed doc.go
+var doc string
+
+// Analyzer reports findings of the kind closure.
+var Analyzer = &analysis.Analyzer{
+	Name:     "hotclosure",
+	Doc:      driver.Manual("hotclosure", doc),
+	URL:      "https://pkg.go.dev/github.com/zeroalloc/zeroalloc/analyzers/hotclosure",
+	Requires: []*analysis.Analyzer{driver.Checker},
+	Run:      driver.Reporter(finding.Closure.Set()),
+}
