@@ -34,9 +34,6 @@ func (s Symbol) IsType() bool { return s.flags&64 != 0 }
 // IsItab reports whether the symbol is the method table of a type for an interface.
 func (s Symbol) IsItab() bool { return s.moreFlags&2 != 0 }
 
-// IsABIWrapper reports whether the function only adapts a calling convention.
-func (s Symbol) IsABIWrapper() bool { return s.moreFlags&32 != 0 }
-
 // Symbol returns symbol i.
 func (f *File) Symbol(i int) Symbol {
 	at := f.offsets[blockDefs] + i*symbolSize
@@ -164,6 +161,7 @@ const (
 	auxLines      = 9
 	auxInlining   = 10
 	auxWasmImport = 12
+	auxWasmType   = 13
 )
 
 // aux returns the contents of the auxiliary symbol of a kind that belongs to definition i.
@@ -181,3 +179,6 @@ func (f *File) aux(i int, kind byte) []byte {
 
 // IsWasmImport reports whether function i only calls the host of a wasm program.
 func (f *File) IsWasmImport(i int) bool { return f.aux(i, auxWasmImport) != nil }
+
+// IsWasmExport reports whether the host of a wasm program can call function i.
+func (f *File) IsWasmExport(i int) bool { return f.aux(i, auxWasmType) != nil }

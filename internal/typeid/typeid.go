@@ -86,6 +86,9 @@ func (w *writer) typ(t types.Type) {
 		w.tuple(t, false)
 	case *types.Struct:
 		w.members("struct", t.NumFields(), func(i int) types.Object { return t.Field(i) })
+		for i := range t.NumFields() {
+			fmt.Fprintf(w, "%t%q", t.Field(i).Embedded(), t.Tag(i))
+		}
 	case *types.Interface:
 		w.members("interface", t.NumMethods(), func(i int) types.Object { return t.Method(i) })
 	default:
