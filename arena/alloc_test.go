@@ -2,6 +2,7 @@ package arena_test
 
 import (
 	"math"
+	"path"
 	"runtime"
 	"runtime/debug"
 	"slices"
@@ -192,7 +193,7 @@ func TestReserveKeepsTheLargestAndEarlierValues(t *testing.T) {
 	}
 }
 
-type tagged[Tag any] struct{ p *Tag }
+type tagged[Tag any] struct{ _ *Tag }
 
 // These reserve one value each of 2, 8 and 24 distinct types.
 func reserve2[T any](a *arena.Arena) []func() bool {
@@ -258,6 +259,7 @@ func TestFastPathsAreInlined(t *testing.T) {
 	for name, call := range map[string]func(){
 		"New, plain":    func() { arena.New[particle](a) },
 		"New, pointers": func() { arena.New[node](a) },
+		"Push":          func() { arena.Push(a, nil, particle{}) },
 		"Get":           func() { pool.Get() },
 		"Put":           func() { pool.Put(nil) },
 	} {
@@ -277,8 +279,9 @@ func realCallsAtPanic(f func()) (calls []string) {
 		for more := true; more; {
 			var frame runtime.Frame
 			frame, more = frames.Next()
-			ours := strings.HasSuffix(frame.File, "arena/alloc.go") || strings.HasSuffix(frame.File, "arena/pool.go")
-			if ours && frame.Func != nil && !strings.Contains(frame.Function, "arena.take") {
+			ours := slices.Contains([]string{"alloc.go", "append.go", "pool.go"}, path.Base(frame.File))
+			slow := strings.Contains(frame.Function, "arena.take") || strings.Contains(frame.Function, "arena.grow")
+			if ours && !slow && frame.Func != nil {
 				calls = append(calls, frame.Function)
 			}
 		}

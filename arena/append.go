@@ -18,10 +18,12 @@ import (
 //hot:frame
 func Push[T any](a *Arena, s []T, v T) []T {
 	n := len(s)
-	if n == cap(s) {
-		s = grow(a, s, 1)
-	}
-	s = s[:n+1]
+	s = inlined(func() []T {
+		if n == cap(s) {
+			return grow(a, s, 1)
+		}
+		return s
+	})[:n+1]
 	s[n] = v
 	return s
 }

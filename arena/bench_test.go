@@ -13,10 +13,10 @@ import (
 
 // Both are 32 bytes on 64-bit targets.
 type (
-	particle struct{ x, y, dx, dy float64 }
+	particle struct{ x, _, _, _ float64 }
 	node     struct {
 		next    *node
-		x, y, z float64
+		x, _, z float64
 	}
 )
 
@@ -185,7 +185,7 @@ func nodeHeap(out []*node) func() {
 // BenchmarkMixed takes values of three types a frame: from a pool for each
 // type, against the baseline of one arena for all.
 func BenchmarkMixed(b *testing.B) {
-	type contact struct{ first, second int32 }
+	type contact struct{ _, _ int32 }
 	for _, objects := range []int{1_000, 100_000} {
 		b.Run(fmt.Sprintf("objects=%d/Pools", objects), func(b *testing.B) {
 			n := objects / 3
@@ -212,4 +212,23 @@ func BenchmarkMixed(b *testing.B) {
 			race(b, 3*n, fromPools, fromArena, "x-arena")
 		})
 	}
+}
+
+// BenchmarkPush grows a slice from nil, against append into one that has room.
+func BenchmarkPush(b *testing.B) {
+	const objects = 1_000
+	a, roomy := arena.NewArena(32*objects), make([]particle, 0, objects)
+	race(b, objects, func() {
+		var s []particle
+		for range objects {
+			s = arena.Push(a, s, particle{x: 1})
+		}
+		a.Reset()
+	}, func() {
+		s := roomy[:0]
+		for range objects {
+			s = append(s, particle{x: 1})
+		}
+		roomy = s
+	}, "x-append")
 }

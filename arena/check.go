@@ -12,7 +12,7 @@ package arena
 //     frames released. It runs the collector, so it is for tests.
 //   - arenastrict is arenaguard, and also looks at the moment of each release.
 //     That finds a local variable that is read afterwards, and equally a field
-//     that was about to be overwritten.
+//     that was about to be overwritten, or the argument of a deferred Put.
 //   - arenafault makes the processor stop the first read or write of a released
 //     value without pointers, on f's goroutine. On systems other than Linux,
 //     macOS and Windows it means arenaguard.

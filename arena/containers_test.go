@@ -70,12 +70,12 @@ func TestPoolAgainstModel(t *testing.T) {
 }
 
 func TestPoolPanics(t *testing.T) {
-	pool, made := arena.NewPool[[2]int](2), here()
+	pool, made := arena.NewPool[[3]byte](2), here()
 	p := pool.Get()
 	pool.Get()
-	wantPanic(t, func() { pool.Get() }, "all 2 values of Pool[[2]int]", made)
-	inside := (*[2]int)(unsafe.Pointer(&p[1]))
-	for _, foreign := range []*[2]int{nil, new([2]int), arena.NewPool[[2]int](1).Get(), inside} {
+	wantPanic(t, func() { pool.Get() }, "all 2 values of Pool[[3]byte]", made)
+	inside := (*[3]byte)(unsafe.Pointer(&p[1]))
+	for _, foreign := range []*[3]byte{nil, new([3]byte), arena.NewPool[[3]byte](1).Get(), inside} {
 		wantPanic(t, func() { pool.Put(foreign) }, "foreign", made)
 	}
 	skipIfGuarded(t)

@@ -2,8 +2,4 @@
 
 package arena
 
-const (
-	paging     = canProtect
-	collecting = !canProtect
-	strict     = false
-)
+const mode = faultMode

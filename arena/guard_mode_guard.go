@@ -2,8 +2,4 @@
 
 package arena
 
-const (
-	paging     = false
-	collecting = true
-	strict     = false
-)
+const mode = guardMode

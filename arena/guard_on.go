@@ -11,10 +11,21 @@ import (
 // See [Check].
 const Guarded = true
 
-// The build tag sets three constants:
-//   - paging: values without pointers go on pages that are protected on release;
-//   - collecting: the collector is asked whether the others are still reachable;
-//   - strict: it is asked at once.
+// The build tag sets mode to one of these.
+const (
+	faultMode = iota
+	guardMode
+	strictMode
+)
+
+const (
+	// Values without pointers go on pages that are protected on release.
+	paging = mode == faultMode && canProtect
+	// The collector is asked whether released values are still reachable.
+	collecting = !paging
+	// It is asked at once.
+	strict = mode == strictMode
+)
 
 // A guard supplies the memory of one arena, pool or table. The owner still does
 // its own accounting, so it fills up exactly as it does without guards, but no

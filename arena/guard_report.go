@@ -82,7 +82,8 @@ func catchFinding(f func()) (found *finding) {
 			found = value
 		case interface{ Addr() uintptr }:
 			if what, ok := describeProtected(value.Addr()); ok {
-				found = &finding{"use at " + userCallSite() + " of " + what}
+				// The whole stack, since the access is often deep in a library.
+				found = &finding{fmt.Sprintf("use at %s of %s\n\n%s", userCallSite(), what, debug.Stack())}
 			}
 		}
 		if found == nil {

@@ -12,8 +12,8 @@ import (
 type (
 	plainValue   struct{ n int32 }
 	pointerValue struct {
-		n    int32
-		next *pointerValue
+		n int32
+		_ *pointerValue
 	}
 )
 

@@ -10,10 +10,10 @@ import (
 )
 
 type (
-	plain    struct{ x, y, dx, dy float64 }
+	plain    struct{ X, Y, DX, DY float64 }
 	pointers struct {
-		next *pointers
-		name string
+		Next *pointers
+		Name string
 	}
 	empty struct{}
 	// This is near the largest variable that the compiler keeps on the stack.
@@ -22,7 +22,7 @@ type (
 	huge         [160 << 10]byte
 	hugePointers struct {
 		_    [160 << 10]byte
-		next *hugePointers
+		Next *hugePointers
 	}
 	// On 32-bit targets this is more aligned than the stack.
 	aligned struct{ count atomic.Int64 }
@@ -90,7 +90,7 @@ func (w *World) Frame() int {
 	sum += a.Stats().Capacity
 	a.Reset()
 
-	sum += len(arena.New[pointers](w.rotation.Next()).name)
+	sum += len(arena.New[pointers](w.rotation.Next()).Name)
 	return sum + w.rotation.Current().Stats().Used
 }
 
@@ -122,10 +122,10 @@ func newContainers[T any]() *containers[T] {
 }
 
 func (c *containers[T]) use(a *arena.Arena) int {
-	return c.useByPointer(a) + c.useTable() + c.useRing()
+	return c.useByPointer(a) + len(arena.Push(a, nil, c.sample[0])) + c.useTable() + c.useRing()
 }
 
-// useByPointer leaves out the small methods that take or return a T. Inlining
+// useByPointer leaves out the small functions that take or return a T. Inlining
 // one gives its caller a variable of that type, which for a huge T is on the
 // heap. They are still compiled on their own for T, and linted as such.
 func (c *containers[T]) useByPointer(a *arena.Arena) int {
@@ -135,7 +135,7 @@ func (c *containers[T]) useByPointer(a *arena.Arena) int {
 func (c *containers[T]) useArena(a *arena.Arena) int {
 	arena.Defer(a, c.cleanUp, arena.New[T](a))
 	m := a.Mark()
-	s := arena.Push(a, arena.MakeSlice[T](a, 1, 1), c.sample[0])
+	s := arena.MakeSlice[T](a, 1, 1)
 	_, gotOne := arena.TryNew[T](a)
 	_, gotMany := arena.TryMakeSlice[T](a, 1, 2)
 	for range 3 {
