@@ -73,7 +73,7 @@ func TestPoolPanics(t *testing.T) {
 	pool, made := arena.NewPool[[3]byte](2), here()
 	p := pool.Get()
 	pool.Get()
-	wantPanic(t, func() { pool.Get() }, "all 2 values of Pool[[3]byte]", made)
+	wantPanic(t, func() { pool.Get() }, "all 2 values of Pool[[3]uint8]", made)
 	inside := (*[3]byte)(unsafe.Pointer(&p[1]))
 	for _, foreign := range []*[3]byte{nil, new([3]byte), arena.NewPool[[3]byte](1).Get(), inside} {
 		wantPanic(t, func() { pool.Put(foreign) }, "foreign", made)
