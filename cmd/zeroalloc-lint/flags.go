@@ -2,9 +2,12 @@ package main
 
 import (
 	_ "embed"
+	"errors"
 	"flag"
+	"fmt"
 	"io"
-	"slices"
+
+	"github.com/zeroalloc/zeroalloc/internal/output"
 )
 
 //go:embed help.txt
@@ -15,8 +18,18 @@ type options struct {
 	patterns   []string
 	buildFlags []string
 	dir        string
+	format     string
+	baseline   string
 
-	tests, all, version bool
+	tests, modules, all, report, version bool
+	updateBaseline, fix, diff            bool
+}
+
+var formats = map[string]func(io.Writer, output.Run, output.Options) error{
+	"text":   output.Text,
+	"json":   output.JSON,
+	"sarif":  output.SARIF,
+	"github": output.GitHub,
 }
 
 func (o *options) flagSet() *flag.FlagSet {
@@ -29,7 +42,14 @@ func (o *options) flagSet() *flag.FlagSet {
 	})
 	flags.BoolVar(&o.tests, "test", false, "")
 	flags.BoolVar(&o.all, "all", false, "")
+	flags.BoolVar(&o.modules, "modules", false, "")
+	flags.StringVar(&o.format, "format", "text", "")
+	flags.BoolVar(&o.report, "report", false, "")
 	flags.BoolVar(&o.version, "version", false, "")
+	flags.StringVar(&o.baseline, "baseline", "", "")
+	flags.BoolVar(&o.updateBaseline, "update-baseline", false, "")
+	flags.BoolVar(&o.diff, "diff", false, "")
+	flags.BoolVar(&o.fix, "fix", false, "")
 	return flags
 }
 
@@ -37,7 +57,7 @@ func (o *options) flagSet() *flag.FlagSet {
 func parseFlags(args []string) (options, error) {
 	var o options
 	flags := o.flagSet()
-	for args = slices.Clone(args); ; args = flags.Args()[1:] {
+	for ; ; args = flags.Args()[1:] {
 		if err := flags.Parse(args); err != nil {
 			return o, err
 		}
@@ -46,8 +66,21 @@ func parseFlags(args []string) (options, error) {
 		}
 		o.patterns = append(o.patterns, flags.Arg(0))
 	}
-	if len(o.patterns) == 0 {
-		o.patterns = []string{"./..."}
+	return o, o.validate()
+}
+
+func (o *options) validate() error {
+	switch {
+	case formats[o.format] == nil:
+		return fmt.Errorf("-format is text, json, sarif or github, not %q", o.format)
+	case o.modules && len(o.patterns) > 0:
+		return fmt.Errorf("-modules checks every package of every module, so it takes no %s", o.patterns[0])
+	case o.updateBaseline && o.baseline == "":
+		return errors.New("-update-baseline needs -baseline=FILE")
+	case o.report && o.format != "text" && o.format != "json":
+		return fmt.Errorf("-report has no %s form: use -format=text or -format=json", o.format)
+	case o.diff && (o.format != "text" || o.report || o.updateBaseline):
+		return errors.New("-diff prints a patch and changes nothing, so it cannot go with -format, -report or -update-baseline")
 	}
-	return o, nil
+	return nil
 }

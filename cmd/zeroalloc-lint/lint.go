@@ -1,28 +1,92 @@
 package main
 
 import (
+	"fmt"
+	"go/token"
+	"os"
 	"path/filepath"
 
-	"github.com/zeroalloc/zeroalloc/internal/buildgraph"
-	"github.com/zeroalloc/zeroalloc/internal/engine"
+	"github.com/zeroalloc/zeroalloc/internal/baseline"
+	"github.com/zeroalloc/zeroalloc/internal/fix"
 	"github.com/zeroalloc/zeroalloc/internal/output"
 )
 
+// lint checks the packages, does what the flags ask with the findings, and returns the exit status.
 func (c *command) lint() (status int, err error) {
-	dir, err := filepath.Abs(c.dir)
+	if c.dir, err = filepath.Abs(c.dir); err != nil {
+		return 0, err
+	}
+	if info, err := os.Stat(c.dir); err != nil || !info.IsDir() {
+		return 0, fmt.Errorf("-C %s: no such directory", c.dir)
+	}
+	known, err := c.readBaseline() // first, so that a damaged one is refused before a long build
 	if err != nil {
 		return 0, err
 	}
-	result, err := engine.Check(engine.Options{Config: buildgraph.Config{Dir: dir, Patterns: c.patterns, Flags: c.buildFlags, Tests: c.tests}})
+	result, err := c.check()
+	if err == nil && c.fix && !c.diff {
+		result, err = c.applyFixes(result, known)
+	}
 	if err != nil {
 		return 0, err
 	}
-	if err := output.Text(c.stdout, result.Findings, output.Options{Paths: output.Paths{Dir: dir}, All: c.all}); err != nil {
+	if c.updateBaseline {
+		entries, err := known.Update(result.Findings, result.scope())
+		if err != nil {
+			return 0, err
+		}
+		c.say("%s now holds %s", c.baseline, output.Count(entries, "finding"))
+	}
+	run := result.against(known)
+	if err := c.print(result, run); err != nil {
 		return 0, err
 	}
-	c.say("%s", output.Summary(output.Run{Report: result.Report}))
-	if len(result.Findings) > 0 {
+	if len(run.Findings) > 0 {
 		return exitFindings, nil
 	}
 	return exitClean, nil
+}
+
+// readBaseline returns nil if there is to be none.
+func (c *command) readBaseline() (*baseline.File, error) {
+	if c.baseline == "" {
+		return nil, nil
+	}
+	name := filepath.Clean(c.baseline)
+	if !filepath.IsAbs(name) {
+		name = filepath.Join(c.dir, name)
+	}
+	return baseline.Read(name, c.updateBaseline)
+}
+
+// against returns what is left to report beside a baseline, which may be nil.
+func (r *result) against(known *baseline.File) output.Run {
+	run := output.Run{Report: r.Report, Version: version()}
+	if known == nil {
+		return run
+	}
+	fresh, gone := known.Filter(r.Findings, r.scope())
+	run.Findings, run.Baselined = fresh, len(r.Findings)-len(fresh)
+	for _, e := range gone {
+		run.Gone = append(run.Gone, output.Gone{Pos: token.Position{Filename: known.Name, Line: e.Line}, Kind: e.Kind, Func: e.Func, Expr: e.Expr})
+	}
+	return run
+}
+
+// applyFixes rewrites the files and checks them again, so that what is reported is true of the new code.
+func (c *command) applyFixes(r *result, known *baseline.File) (*result, error) {
+	changes, fixed, err := fix.Plan(r.against(known).Findings)
+	if err != nil {
+		return nil, err
+	}
+	for _, change := range changes {
+		if err := change.Write(); err != nil {
+			return nil, err
+		}
+	}
+	c.say("fixed %s in %s", output.Count(fixed, "finding"), output.Count(len(changes), "file"))
+	if len(changes) == 0 {
+		return r, nil
+	}
+	return c.check()
 }

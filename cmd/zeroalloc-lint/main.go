@@ -16,6 +16,8 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+
+	"github.com/zeroalloc/zeroalloc/internal/vet"
 )
 
 // The exit statuses.
@@ -26,6 +28,10 @@ const (
 )
 
 func main() {
+	if vet.Invoked(os.Args[1:]) {
+		vet.Main()
+		return
+	}
 	os.Exit(run(os.Args[1:], os.Stdout, os.Stderr))
 }
 

@@ -2,6 +2,7 @@ package output
 
 import (
 	"fmt"
+	"go/token"
 
 	"github.com/zeroalloc/zeroalloc/internal/finding"
 )
@@ -11,6 +12,23 @@ type Run struct {
 	finding.Report
 	Version   string // of the linter
 	Baselined int    // findings that the baseline hides
+	Gone      []Gone
+}
+
+// A Gone is an entry of the baseline whose finding no longer occurs.
+type Gone struct {
+	Pos        token.Position // in the baseline
+	Kind       finding.Kind
+	Func, Expr string
+}
+
+// Describe returns a line that cannot be taken for a finding.
+func (g Gone) Describe(p Paths) string {
+	text := fmt.Sprintf("gone: %s %s", g.Kind, g.Expr)
+	if g.Func != "" {
+		text += " in " + g.Func
+	}
+	return oneLine(fmt.Sprintf("%s (%s)", text, p.line(g.Pos)))
 }
 
 // Summary returns the one line that counts what was checked and found.
@@ -26,6 +44,9 @@ func Summary(r Run) string {
 	}
 	if r.Baselined > 0 {
 		text += fmt.Sprintf(", %d in the baseline", r.Baselined)
+	}
+	if len(r.Gone) > 0 {
+		text += fmt.Sprintf(", %d gone (-update-baseline drops them)", len(r.Gone))
 	}
 	if s.Tolerated > 0 {
 		text += fmt.Sprintf(", %d tolerated outside the steady state", s.Tolerated)

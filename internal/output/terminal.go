@@ -2,9 +2,7 @@ package output
 
 import (
 	"fmt"
-	"go/token"
 	"io"
-	"os"
 	"strings"
 	"unicode/utf8"
 
@@ -27,24 +25,6 @@ func (o Options) paint(c colour, text string) string {
 		return text
 	}
 	return "\x1b[" + string(c) + "m" + text + "\x1b[0m"
-}
-
-// sourceLines holds the last file read: findings come sorted by file.
-type sourceLines struct {
-	file  string
-	lines []string
-}
-
-// at returns the line of pos, or "" if it cannot be read.
-func (s *sourceLines) at(pos token.Position) string {
-	if s.file != pos.Filename {
-		text, _ := os.ReadFile(pos.Filename) // a line directive may name a file that is not there
-		s.file, s.lines = pos.Filename, strings.Split(string(text), "\n")
-	}
-	if pos.Line < 1 || pos.Line > len(s.lines) {
-		return ""
-	}
-	return strings.TrimRight(s.lines[pos.Line-1], " \t\r")
 }
 
 // excerpt quotes a finding's line, and underlines its expression.

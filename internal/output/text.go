@@ -12,8 +12,10 @@ import (
 	"github.com/zeroalloc/zeroalloc/internal/finding"
 )
 
-// A list of steps longer than this keeps only its two ends, unless Options.All is set.
-const maxSteps = 12
+const (
+	maxSteps   = 12 // a longer chain keeps only its two ends, unless Options.All is set
+	labelWidth = len("remedy: ")
+)
 
 // Options says how to write a report.
 type Options struct {
@@ -24,26 +26,30 @@ type Options struct {
 }
 
 // Text writes one line for each finding, and indented lines that explain it.
-func Text(w io.Writer, findings []finding.Finding, o Options) error {
+func Text(w io.Writer, r Run, o Options) error {
 	out := bufio.NewWriter(w)
 	var source sourceLines
-	for _, f := range findings {
-		fmt.Fprintf(out, "%s %s %s\n", o.paint(bold, oneLine(o.place(f.Pos))+":"), o.paint(red, f.Kind.String()+":"), oneLine(f.Message))
-		if o.Excerpts {
-			o.excerpt(out, source.at(f.Pos), f)
-		}
-		for _, s := range o.explain(f) {
-			label := s.label + ":"
-			for _, line := range s.lines {
-				fmt.Fprintf(out, "    %s%s\n", o.paint(cyan, fmt.Sprintf("%-8s", label)), oneLine(line))
-				label = ""
-			}
-		}
-		if o.Excerpts {
-			fmt.Fprintln(out)
-		}
+	for _, f := range r.Findings {
+		o.write(out, f, &source)
 	}
 	return out.Flush()
+}
+
+func (o Options) write(w io.Writer, f finding.Finding, source *sourceLines) {
+	fmt.Fprintln(w, o.paint(bold, oneLine(o.place(f.Pos))+":"), o.paint(red, f.Kind.String()+":"), oneLine(f.Message))
+	if o.Excerpts {
+		o.excerpt(w, source.at(f.Pos), f)
+	}
+	for _, s := range o.explain(f) {
+		label := o.paint(cyan, fmt.Sprintf("%-*s", labelWidth, s.label+":"))
+		for _, line := range s.lines {
+			fmt.Fprintf(w, "    %s%s\n", label, oneLine(line))
+			label = strings.Repeat(" ", labelWidth)
+		}
+	}
+	if o.Excerpts {
+		fmt.Fprintln(w)
+	}
 }
 
 // A section is one labelled part of the explanation of a finding.
@@ -57,7 +63,7 @@ func (o Options) explain(f finding.Finding) []section {
 	if o.All && len(f.Sites) > 1 {
 		var lines []string
 		for _, s := range f.Sites[1:] {
-			lines = append(lines, o.located(fmt.Sprintf("%s: %s %s [%s, %s]", s.Func, s.Expr, s.Effect, s.Kind, s.Class), s.Pos))
+			lines = append(lines, o.located(describe(s), s.Pos))
 		}
 		sections = append(sections, section{"also", lines})
 	}
@@ -65,9 +71,13 @@ func (o Options) explain(f finding.Finding) []section {
 		sections = append(sections, section{"remedy", strings.Split(f.Remedy, "\n")})
 	}
 	if f.Fix != nil {
-		sections = append(sections, section{"-fix", []string{f.Fix.Message}})
+		sections = append(sections, section{"fix", []string{f.Fix.Message + " (-fix does it)"}})
 	}
 	return slices.DeleteFunc(sections, func(s section) bool { return len(s.lines) == 0 })
+}
+
+func describe(s finding.Site) string {
+	return fmt.Sprintf("%s: %s %s [%s, %s]", s.Func, s.Expr, s.Effect, s.Kind, s.Class)
 }
 
 func (o Options) steps(steps []finding.Step) []string {

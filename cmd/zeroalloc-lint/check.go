@@ -1,0 +1,111 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/zeroalloc/zeroalloc/internal/baseline"
+	"github.com/zeroalloc/zeroalloc/internal/buildgraph"
+	"github.com/zeroalloc/zeroalloc/internal/engine"
+	"github.com/zeroalloc/zeroalloc/internal/finding"
+	"github.com/zeroalloc/zeroalloc/internal/modules"
+	"github.com/zeroalloc/zeroalloc/internal/terminal"
+)
+
+// A result is the merged report of one run of the engine, or under -modules of several.
+type result struct {
+	finding.Report
+	parts []part
+}
+
+// A part is what one run of the engine looked at.
+type part struct {
+	config buildgraph.Config
+	own    []*buildgraph.Package // the given packages, and their imports from the user's modules
+}
+
+func (c *command) check() (*result, error) {
+	defer terminal.Progress(c.stderr, "zeroalloc-lint: compiling and checking; later runs use the build cache")()
+	configs, err := c.configs()
+	if err != nil {
+		return nil, err
+	}
+	merged := new(result)
+	for _, config := range configs {
+		r, err := engine.Check(engine.Options{Config: config, Roots: c.report})
+		if err != nil && config.Dir != c.dir {
+			return nil, fmt.Errorf("module in %s: %w", config.Dir, err)
+		} else if err != nil {
+			return nil, err
+		}
+		merged.add(config, r)
+	}
+	merged.Findings = finding.Sort(merged.Findings)
+	return merged, nil
+}
+
+func (c *command) configs() ([]buildgraph.Config, error) {
+	config := buildgraph.Config{Dir: c.dir, Patterns: c.patterns, Flags: c.buildFlags, Tests: c.tests}
+	if c.modules {
+		return modules.Under(config)
+	}
+	if len(c.patterns) == 0 {
+		config.Patterns = []string{"./..."}
+	}
+	return []buildgraph.Config{config}, nil
+}
+
+func (r *result) add(config buildgraph.Config, more *engine.Result) {
+	r.Findings = append(r.Findings, more.Findings...)
+	r.Roots = append(r.Roots, more.Roots...)
+	r.Summary.Roots += more.Summary.Roots
+	r.Summary.Functions += more.Summary.Functions
+	r.Summary.Waived += more.Summary.Waived
+	r.Summary.Tolerated += more.Summary.Tolerated
+	r.Summary.Uninstantiated += more.Summary.Uninstantiated
+
+	p := part{config: config}
+	seen := map[*buildgraph.Package]bool{}
+	var visit func(*buildgraph.Package)
+	visit = func(pkg *buildgraph.Package) {
+		if seen[pkg] || pkg.Standard && !pkg.User {
+			return
+		}
+		seen[pkg] = true
+		if pkg.User {
+			p.own = append(p.own, pkg)
+		}
+		for _, imported := range pkg.Imports {
+			visit(imported)
+		}
+	}
+	for _, pkg := range more.Packages {
+		visit(pkg)
+	}
+	r.parts = append(r.parts, p)
+}
+
+// scope returns the files of the given packages.
+func (r *result) scope() baseline.Scope {
+	scope := baseline.Scope{}
+	for _, p := range r.parts {
+		for _, pkg := range p.own {
+			if !pkg.Given {
+				continue
+			}
+			for _, file := range pkg.Files {
+				scope.Add(file)
+			}
+		}
+	}
+	return scope
+}
+
+func (r *result) ownDirs() map[string]bool {
+	dirs := map[string]bool{}
+	for _, p := range r.parts {
+		for _, pkg := range p.own {
+			dirs[pkg.Dir] = true
+		}
+	}
+	return dirs
+}

@@ -1,0 +1,75 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+
+	"github.com/zeroalloc/zeroalloc/internal/fix"
+	"github.com/zeroalloc/zeroalloc/internal/output"
+	"github.com/zeroalloc/zeroalloc/internal/terminal"
+	"github.com/zeroalloc/zeroalloc/internal/why"
+)
+
+// print writes the run to standard output, and its summary to standard error.
+func (c *command) print(r *result, run output.Run) (err error) {
+	o := output.Options{
+		Paths:    output.Paths{Dir: c.outputDir(), Own: r.ownDirs()},
+		All:      c.all,
+		Colour:   terminal.EnableColour(c.stdout),
+		Excerpts: terminal.Is(c.stdout),
+	}
+	switch {
+	case c.diff:
+		err = c.printDiff(run, o.Paths)
+	case c.report && c.format == "text":
+		err = output.Contract(c.stdout, run, o)
+	default:
+		c.explain(r, run)
+		err = formats[c.format](c.stdout, run, o)
+	}
+	if err != nil {
+		return err
+	}
+	for _, gone := range run.Gone {
+		c.say("%s", gone.Describe(o.Paths))
+	}
+	c.say("%s", output.Summary(run))
+	return nil
+}
+
+// outputDir returns the directory that paths are relative to. GitHub finds a file only by its path from the
+// top of the repository, wherever the job's step runs.
+func (c *command) outputDir() string {
+	if top := os.Getenv("GITHUB_WORKSPACE"); top != "" && (c.format == "github" || c.format == "sarif") {
+		if rel, err := filepath.Rel(top, c.dir); err == nil && filepath.IsLocal(rel) {
+			return top
+		}
+	}
+	return c.dir
+}
+
+// explain adds why values escape. The findings stand without it, so a failure is only mentioned.
+func (c *command) explain(r *result, run output.Run) {
+	for _, p := range r.parts {
+		stop := terminal.Progress(c.stderr, "zeroalloc-lint: asking the compiler why values escape")
+		err := why.Explain(p.config, p.own, run.Findings)
+		stop()
+		if err != nil {
+			c.say("cannot say why values escape: %v", err)
+		}
+	}
+}
+
+func (c *command) printDiff(run output.Run, paths output.Paths) error {
+	changes, fixed, err := fix.Plan(run.Findings)
+	if err != nil {
+		return err
+	}
+	for _, change := range changes {
+		if _, err := c.stdout.Write(change.Diff(paths.Name(change.File))); err != nil {
+			return err
+		}
+	}
+	c.say("-fix would fix %s in %s", output.Count(fixed, "finding"), output.Count(len(changes), "file"))
+	return nil
+}
