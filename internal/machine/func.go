@@ -49,6 +49,12 @@ func (f *Func) BaseName() string {
 // IsLiteral reports whether f is a func literal, or the body of a range over a function.
 func (f *Func) IsLiteral() bool { return isLiteral(f.Name) }
 
+// IsLoopBody reports whether f is the body of a range over a function.
+func (f *Func) IsLoopBody() bool {
+	word, ok := numberedSuffix(f.Name)
+	return ok && word == "range"
+}
+
 // IsAssembly reports whether f is written in assembly.
 func (f *Func) IsAssembly() bool { return f.sym.obj.FromAssembly() }
 
@@ -77,7 +83,7 @@ type linkName struct {
 // Copies returns f and the functions of its name that the linker may keep instead, less identical ones.
 func (f *Func) Copies() []*Func {
 	info := f.sym.info()
-	if !info.MayRepeat() || inMain(f.Name) || len(f.prog.byName[f.Name]) < 2 || f.IsLiteral() {
+	if !info.MayRepeat() || MentionsMain(f.Name) || len(f.prog.byName[f.Name]) < 2 || f.IsLiteral() {
 		return []*Func{f}
 	}
 	key := linkName{f.Name, info.ABI}
@@ -96,7 +102,7 @@ func Distinct(funcs []*Func) []*Func {
 	}
 	seen := map[string]bool{}
 	return slices.DeleteFunc(slices.Clone(funcs), func(f *Func) bool {
-		if !f.sym.info().MayRepeat() || inMain(f.Name) {
+		if !f.sym.info().MayRepeat() || MentionsMain(f.Name) {
 			return false
 		}
 		var key strings.Builder

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zeroalloc/zeroalloc/internal/buildgraph"
 	"github.com/zeroalloc/zeroalloc/internal/objfile"
 )
 
@@ -101,7 +102,8 @@ func (p *Program) interfaceQuery(iface symbol, offset int) Query {
 
 // An Implementation is the code that an interface call runs for one dynamic type.
 type Implementation struct {
-	TypeName string // as in symbol names: "*import/path.T"
+	TypeName string              // as in symbol names: "*import/path.T"
+	Pkg      *buildgraph.Package // that declares the type; nil if it has no name
 	Entry    *Func
 }
 
@@ -118,7 +120,12 @@ func (r *Reach) Implementations(q Query, reflection bool) []Implementation {
 		}
 		for _, entry := range t.methods {
 			if entry.matches(q.Method) && entry.viaInterface.obj != nil {
-				all = append(all, Implementation{strings.TrimPrefix(t.info().Name, "type:"), r.prog.funcOf(entry.viaInterface)})
+				impl := Implementation{TypeName: strings.TrimPrefix(t.info().Name, "type:"), Entry: r.prog.funcOf(entry.viaInterface)}
+				prefix, _, _ := impl.TypeOrigin()
+				if impl.Pkg = r.prog.byPrefix[prefix]; prefix == "main" {
+					impl.Pkg = t.obj.pkg
+				}
+				all = append(all, impl)
 			}
 		}
 	}

@@ -183,7 +183,7 @@ func (p *Program) lookup(from *buildgraph.Package, name string, abi uint16) symb
 	if len(defs) == 0 {
 		return symbol{}
 	}
-	if len(defs) == 1 || defs[0].info().MayRepeat() && !defs[0].info().IsFunc() && !inMain(name) {
+	if len(defs) == 1 || defs[0].info().MayRepeat() && !defs[0].info().IsFunc() && !MentionsMain(name) {
 		return defs[0]
 	}
 	best, bestScore := symbol{}, -1
@@ -201,8 +201,8 @@ func (p *Program) lookup(from *buildgraph.Package, name string, abi uint16) symb
 	return best
 }
 
-// inMain reports whether a name may mean different things in two main packages.
-func inMain(name string) bool { return strings.Contains(name, "main.") }
+// MentionsMain reports whether a name may mean different things in two main packages.
+func MentionsMain(name string) bool { return strings.Contains(name, "main.") }
 
 // A Place is a line of a package's source.
 type Place struct {

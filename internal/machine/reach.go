@@ -18,9 +18,10 @@ type Reach struct {
 
 	hasMain, uncalledRoot bool
 
-	// Reflects is whether code outside the standard library uses package reflect. MakesFuncs is whether
-	// it may get func values that no source spells out.
-	Reflects, MakesFuncs bool
+	// What code outside the standard library does with reflection.
+	Reflects   bool // anything
+	SetsFields bool // it may store in exported fields
+	MakesFuncs bool // it may get func values that no source spells out
 
 	typesWith      map[string][]*dynamicType // by method name
 	converted      map[string]bool           // names of types, without type arguments or a star
@@ -126,6 +127,9 @@ func (r *Reach) IsLibrary(pkg *buildgraph.Package) bool { return r.libraries[pkg
 // IsClosed reports whether the view is of whole programs, to which no importer can add anything.
 func (r *Reach) IsClosed() bool { return r.hasMain && !r.uncalledRoot }
 
+// CallsByName reports whether reflection may call any exported method.
+func (r *Reach) CallsByName() bool { return r.calledByName }
+
 // Holds reports whether fn's own code can run.
 func (r *Reach) Holds(fn *Func) bool { return r.marks[fn.sym.id()]&reached != 0 }
 
@@ -185,6 +189,7 @@ func (r *Reach) follow(from symbol, reloc objfile.Reloc) {
 	default:
 		if !from.obj.pkg.Standard && reloc.IsCall() {
 			r.Reflects = r.Reflects || strings.HasPrefix(name, "reflect.")
+			r.SetsFields = r.SetsFields || name == "reflect.Value.Set"
 			r.MakesFuncs = r.MakesFuncs || name == "reflect.MakeFunc" || strings.HasPrefix(name, "plugin.") ||
 				strings.HasPrefix(name, "reflect.") && strings.Contains(name, "Value.Method")
 		}
@@ -210,7 +215,7 @@ func (r *Reach) makeDynamic(typ symbol, how mark) {
 		return
 	}
 	name := typ.info().Name
-	if defs := r.prog.byName[name]; len(defs) > 1 && !inMain(name) {
+	if defs := r.prog.byName[name]; len(defs) > 1 && !MentionsMain(name) {
 		typ = defs[0]
 	}
 	before := r.marks[typ.id()]

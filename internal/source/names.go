@@ -2,13 +2,16 @@ package source
 
 import (
 	"go/ast"
+	"go/constant"
 	"go/types"
 	"iter"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"honnef.co/go/tools/go/ir"
 
+	"github.com/zeroalloc/zeroalloc/internal/directive"
 	"github.com/zeroalloc/zeroalloc/internal/typeid"
 )
 
@@ -125,4 +128,27 @@ func spell(n ast.Node) string {
 		return spell(n.Type)
 	}
 	return "this statement"
+}
+
+// IsMarked reports whether fn is declared under //hot:frame.
+func (p *Program) IsMarked(fn *ir.Function) bool {
+	pkg := p.PackageOf(fn)
+	return pkg != nil && slices.ContainsFunc(pkg.Directives().Funcs, func(d *directive.OnFunc) bool {
+		return d.Verb == directive.Frame && ast.Node(d.Func) == fn.Source()
+	})
+}
+
+// IsCompiledOut reports whether a block lies behind a constant condition that rules it out.
+func IsCompiledOut(b *ir.BasicBlock) bool {
+	for ; b != nil; b = b.Idom() {
+		if len(b.Preds) != 1 {
+			continue
+		}
+		if branch, ok := b.Preds[0].Control().(*ir.If); ok {
+			if c, ok := branch.Cond.(*ir.Const); ok && c.Value != nil && constant.BoolVal(c.Value) != (b == b.Preds[0].Succs[0]) {
+				return true
+			}
+		}
+	}
+	return false
 }

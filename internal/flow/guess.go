@@ -1,0 +1,166 @@
+package flow
+
+import (
+	"go/token"
+	"go/types"
+	"slices"
+
+	"honnef.co/go/tools/go/ir"
+
+	"github.com/zeroalloc/zeroalloc/internal/machine"
+	"github.com/zeroalloc/zeroalloc/internal/source"
+	"github.com/zeroalloc/zeroalloc/internal/typeid"
+)
+
+// GuessTypes returns the implementations of a method by every type in reachable code that has the methods
+// of iface, and is converted to any interface or used as a type argument.
+func (r *Resolver) GuessTypes(iface *types.Interface, method *types.Func, within *ir.Function) Result {
+	q := machine.Query{Method: linkMethod(method)}
+	for m := range iface.Methods() {
+		q.Interface = append(q.Interface, linkMethod(m))
+	}
+	pkg := r.prog.Source.PackageOf(within)
+	return r.Guess(q, pkg == nil || pkg.Standard)
+}
+
+// Guess returns the implementations for q. A call in the standard library may be on what reflection found.
+func (r *Resolver) Guess(q machine.Query, inStandard bool) Result {
+	result := Result{Sealed: r.reach().IsClosed()}
+	for _, impl := range r.reach().Implementations(q, inStandard || r.reach().Reflects) {
+		result.Targets = append(result.Targets, Target{Impl: &impl, Guessed: true})
+	}
+	return result
+}
+
+func linkMethod(m *types.Func) machine.Method {
+	method := machine.Method{Name: m.Name()}
+	if !m.Exported() && m.Pkg().Name() != "main" { // under test, main goes by its import path
+		method.Package = typeid.LinkPath(m.Pkg().Path(), m.Pkg().Name())
+	}
+	if signature, ok := typeid.Link(m.Type()); ok && !machine.MentionsMain(signature) {
+		method.Signature = signature
+	}
+	return method
+}
+
+// typeOf finds the type of a guess in the source, without its type arguments. It is nil for a local type.
+func (r *Resolver) typeOf(impl machine.Implementation) types.Type {
+	_, name, pointer := impl.TypeOrigin()
+	if impl.Pkg == nil || impl.Pkg.Path == "runtime" {
+		return nil
+	}
+	funcs := r.prog.Source.Packages[impl.Pkg.Index].Funcs()
+	if len(funcs) == 0 {
+		return nil
+	}
+	obj, ok := funcs[0].Pkg.Pkg.Scope().Lookup(name).(*types.TypeName)
+	if !ok {
+		return nil
+	}
+	if pointer {
+		return types.NewPointer(obj.Type())
+	}
+	return obj.Type()
+}
+
+// guessFuncs returns every function value with a signature that reachable code outside the standard
+// library makes, or gets from the standard library.
+func (r *Resolver) guessFuncs(sig *types.Signature) []Target {
+	key := typeid.Of(sig)
+	if targets, ok := r.funcValues[key]; ok {
+		return targets
+	}
+	packages := slices.DeleteFunc(slices.Clone(r.prog.Source.Packages), func(p *source.Package) bool { return p.Standard })
+	t := r.newTrace()
+	for _, idx := range r.open(packages) {
+		for _, use := range idx.funcValues {
+			if typeid.MayMatch(typeid.Signature(use.value.Type()), sig) && r.canRun(use.at) {
+				t.back(use.value, use.at)
+			}
+		}
+	}
+	t.run()
+	var targets []Target
+	for _, target := range t.funcs {
+		if typeid.MayMatch(target.Func.Signature, sig) {
+			target.Guessed = true
+			targets = append(targets, target)
+		}
+	}
+	r.funcValues[key] = targets
+	return targets
+}
+
+// importerCanImplement reports whether a package that is out of view could define or pass a value for an
+// interface whose trace was lost.
+func (r *Resolver) importerCanImplement(iface *types.Interface, within *ir.Function) bool {
+	if pkg := r.prog.Source.PackageOf(within); pkg == nil || !r.hasHiddenImporters(pkg) {
+		return false
+	}
+	for m := range iface.Methods() {
+		if !token.IsExported(m.Name()) {
+			return false
+		}
+	}
+	return true
+}
+
+func (r *Resolver) hasHiddenImporters(pkg *source.Package) bool {
+	return r.prog.PackageView && pkg.Given && pkg.Name != "main"
+}
+
+// isExposed reports whether the exported declarations of a package lead to a type with a typeid.Owner.
+func (r *Resolver) isExposed(pkg *source.Package, owner string) bool {
+	if seen, ok := r.exposed[pkg]; ok {
+		return seen[owner]
+	}
+	seen := map[string]bool{}
+	r.exposed[pkg] = seen
+	own := pkg.Funcs()[0].Pkg.Pkg
+	var visit func(types.Type)
+	visitIfExported := func(obj types.Object) {
+		if v, isVar := obj.(*types.Var); obj.Exported() || isVar && v.Embedded() {
+			visit(obj.Type())
+		}
+	}
+	visit = func(t types.Type) {
+		switch t := types.Unalias(t).(type) {
+		case *types.Named:
+			for arg := range t.TypeArgs().Types() {
+				visit(arg)
+			}
+			if name := typeid.Of(t.Origin()); t.Obj().Pkg() == own && !seen[name] {
+				seen[name] = true
+				visit(t.Origin().Underlying())
+				for m := range t.Origin().Methods() {
+					visitIfExported(m)
+				}
+			}
+		case *types.Struct:
+			seen[typeid.Owner(t)] = true
+			for f := range t.Fields() {
+				visitIfExported(f)
+			}
+		case *types.Interface:
+			for m := range t.Methods() {
+				visitIfExported(m)
+			}
+		case *types.Signature:
+			visit(t.Params())
+			visit(t.Results())
+		case *types.Tuple:
+			for v := range t.Variables() {
+				visit(v.Type())
+			}
+		case *types.Map:
+			visit(t.Key())
+			visit(t.Elem())
+		case interface{ Elem() types.Type }:
+			visit(t.Elem())
+		}
+	}
+	for _, name := range own.Scope().Names() {
+		visitIfExported(own.Scope().Lookup(name))
+	}
+	return seen[owner]
+}

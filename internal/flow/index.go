@@ -1,0 +1,269 @@
+package flow
+
+import (
+	"go/token"
+	"go/types"
+	"slices"
+
+	"honnef.co/go/tools/go/ir"
+
+	"github.com/zeroalloc/zeroalloc/internal/source"
+	"github.com/zeroalloc/zeroalloc/internal/typeid"
+)
+
+// maxStandardPackages is how many packages of the standard library one step of a trace may load. The
+// callers of a much used function say little more than a guess does.
+const maxStandardPackages = 5
+
+// A field is a field of all structs of a type.
+type field struct {
+	owner     string // typeid.Owner
+	index     int
+	name      string
+	pkg       string // that declares it
+	ownerName string // without its package; "" for a struct without a name
+}
+
+func fieldOf(owner types.Type, i int) field {
+	f := field{owner: typeid.Owner(owner), index: i}
+	if s := typeid.Struct(owner); s != nil {
+		if f.name = s.Field(i).Name(); s.Field(i).Pkg() != nil {
+			f.pkg = s.Field(i).Pkg().Path()
+		}
+	}
+	if named, ok := types.Unalias(typeid.Deref(owner)).(*types.Named); ok {
+		f.ownerName = named.Obj().Name()
+	} else if token.IsExported(f.name) {
+		f.pkg = "" // any package can spell the same type
+	}
+	return f
+}
+
+// A use is an operand of an instruction.
+type use struct {
+	value ir.Value
+	at    ir.Instruction
+}
+
+// An index lists where one package uses the things that have no ir.Value.Referrers.
+type index struct {
+	structs      map[string][]ir.Instruction // FieldAddr, Field and CompositeValue, by typeid.Owner
+	punned       map[string]bool             // structs that are viewed as another type, by typeid.Owner
+	globals      map[string][]use            // by qualified name
+	funcs        map[string][]use            // by typeid.Func
+	invokes      map[string][]ir.CallInstruction
+	methodValues map[string][]use               // of interface methods, by name
+	boxes        map[string][]*ir.MakeInterface // of named types that carry, by typeid.Owner
+	funcValues   []use                          // that are made here, or come from another package
+}
+
+// open returns the indexes of packages, loading them side by side.
+func (r *Resolver) open(packages []*source.Package) []*index {
+	var missing []*source.Package
+	for _, pkg := range packages {
+		if r.indexes[pkg] == nil {
+			r.indexes[pkg] = new(index)
+			missing = append(missing, pkg)
+		}
+	}
+	source.Each(missing, func(pkg *source.Package) { r.indexes[pkg].fill(pkg, r.prog.Source) })
+	all := make([]*index, len(packages))
+	for i, pkg := range packages {
+		all[i] = r.indexes[pkg]
+	}
+	return all
+}
+
+// users returns the indexes of the packages that may use a name which a package declares: those above it
+// that pass a test, if the name is exported. It is not ok if there are too many to load.
+func (r *Resolver) users(path, name string, may func(*source.Package) bool) (_ []*index, ok bool) {
+	candidates := r.prog.Source.Packages
+	owner := r.prog.Source.Package(path)
+	switch {
+	case path == "runtime":
+		return nil, false
+	case owner != nil && !token.IsExported(name):
+		return r.open([]*source.Package{owner}), true
+	case owner != nil:
+		if r.dependents[owner] == nil {
+			for _, pkg := range owner.Dependents() {
+				r.dependents[owner] = append(r.dependents[owner], r.prog.Source.Packages[pkg.Index])
+			}
+		}
+		candidates = r.dependents[owner]
+	}
+	var packages []*source.Package
+	standard := 0
+	for _, pkg := range candidates {
+		if pkg.Path == "runtime" || pkg != owner && (pkg.Standard || r.indexes[pkg] == nil) && !may(pkg) {
+			continue
+		}
+		if pkg.Standard {
+			if standard++; standard > maxStandardPackages {
+				return nil, false
+			}
+		}
+		packages = append(packages, pkg)
+	}
+	return r.open(packages), true
+}
+
+func mentioning(word string) func(*source.Package) bool {
+	return func(pkg *source.Package) bool { return pkg.Mentions(word) }
+}
+
+func globalName(g *ir.Global) string { return g.Pkg.Pkg.Path() + "." + g.Name() }
+
+func (idx *index) fill(pkg *source.Package, src *source.Program) {
+	*idx = index{
+		structs: map[string][]ir.Instruction{}, punned: map[string]bool{}, globals: map[string][]use{},
+		funcs: map[string][]use{}, invokes: map[string][]ir.CallInstruction{}, boxes: map[string][]*ir.MakeInterface{},
+		methodValues: map[string][]use{},
+	}
+	owners := map[types.Type]string{}
+	addStruct := func(t types.Type, i int, instr ir.Instruction) {
+		if s := typeid.Struct(t); s == nil || i >= 0 && !carries(s.Field(i).Type()) {
+			return
+		}
+		t = typeid.Deref(t)
+		if owners[t] == "" {
+			owners[t] = typeid.Owner(t)
+		}
+		idx.structs[owners[t]] = append(idx.structs[owners[t]], instr)
+	}
+	var operands []*ir.Value
+	for _, fn := range pkg.Funcs() {
+		for instr := range source.Instructions(fn) {
+			switch instr := instr.(type) {
+			case *ir.FieldAddr:
+				addStruct(instr.X.Type(), instr.Field, instr)
+			case *ir.Field:
+				addStruct(instr.X.Type(), instr.Field, instr)
+			case *ir.CompositeValue:
+				addStruct(instr.Type(), -1, instr)
+			case *ir.ChangeType:
+				idx.notePun(instr.X.Type(), instr.Type(), pkg)
+			case *ir.Convert:
+				idx.notePun(instr.X.Type(), instr.Type(), pkg)
+			case *ir.MultiConvert:
+				idx.notePun(instr.X.Type(), instr.Type(), pkg)
+			case *ir.MakeInterface:
+				if t := instr.X.Type(); carries(t) && !typeid.IsParam(t) {
+					idx.boxes[typeid.Owner(t)] = append(idx.boxes[typeid.Owner(t)], instr)
+				}
+			case *ir.MakeClosure:
+				idx.funcValues = append(idx.funcValues, use{instr, instr})
+			case ir.CallInstruction:
+				if m := instr.Common().Method; m != nil {
+					idx.invokes[m.Name()] = append(idx.invokes[m.Name()], instr)
+				}
+			}
+			if v, ok := instr.(ir.Value); ok && comesFromStandard(v, src) {
+				idx.funcValues = append(idx.funcValues, use{v, instr})
+			}
+			operands = instr.Operands(operands[:0])
+			for _, operand := range operands {
+				idx.noteOperand(operand, instr)
+			}
+		}
+	}
+}
+
+func (idx *index) noteOperand(operand *ir.Value, instr ir.Instruction) {
+	switch v := (*operand).(type) {
+	case *ir.Global:
+		if carries(v.Type()) {
+			idx.globals[globalName(v)] = append(idx.globals[globalName(v)], use{v, instr})
+		}
+	case *ir.Function:
+		if f, ok := v.Object().(*types.Func); ok {
+			idx.funcs[typeid.Func(f)] = append(idx.funcs[typeid.Func(f)], use{v, instr})
+			if recv := f.Signature().Recv(); recv != nil && types.IsInterface(recv.Type()) {
+				idx.methodValues[f.Name()] = append(idx.methodValues[f.Name()], use{v, instr})
+			}
+		}
+		_, isClosure := instr.(*ir.MakeClosure)
+		if call, isCall := instr.(ir.CallInstruction); !isClosure && (!isCall || operand != &call.Common().Value) {
+			idx.funcValues = append(idx.funcValues, use{v, instr})
+		}
+	}
+}
+
+// notePun records a conversion after which the fields of one struct type are reached by another's names.
+// The standard library hides pointers from escape analysis that way, and writes nothing through them.
+func (idx *index) notePun(from, to types.Type, pkg *source.Package) {
+	if typeid.Struct(from) == nil && typeid.Struct(to) == nil || typeid.Owner(from) == typeid.Owner(to) ||
+		types.IsInterface(to) || typeid.Struct(to) == nil && pkg.Standard {
+		return
+	}
+	for _, t := range []types.Type{from, to} {
+		if typeid.Struct(t) != nil {
+			idx.punned[typeid.Owner(t)] = true
+		}
+	}
+}
+
+// comesFromStandard reports whether v is a func value that a standard package returns or holds.
+func comesFromStandard(v ir.Value, src *source.Program) bool {
+	var from types.Object
+	whole := v
+	if part, ok := v.(*ir.Extract); ok {
+		whole = part.Tuple
+	}
+	switch whole := whole.(type) {
+	case *ir.Call:
+		if whole.Call.IsInvoke() {
+			from = whole.Call.Method
+		} else if callee := whole.Call.StaticCallee(); callee != nil {
+			from = callee.Object()
+		}
+	case *ir.Load:
+		if g, ok := whole.X.(*ir.Global); ok {
+			from = g.Object()
+		} else if f, ok := whole.X.(*ir.FieldAddr); ok && typeid.Struct(f.X.Type()) != nil {
+			from = typeid.Struct(f.X.Type()).Field(f.Field)
+		}
+	}
+	if from == nil || from.Pkg() == nil {
+		return false
+	}
+	pkg := src.Package(from.Pkg().Path())
+	_, isFunc := v.Type().Underlying().(*types.Signature)
+	return isFunc && pkg != nil && pkg.Standard
+}
+
+// carries reports whether a value of type t is or holds a func or interface value, other than in a struct
+// field, which is a place of its own.
+func carries(t types.Type) bool {
+	for range 8 { // a type may be its own element
+		switch u := t.Underlying().(type) {
+		case *types.Signature, *types.Interface:
+			return true
+		case *types.Tuple:
+			return slices.ContainsFunc(slices.Collect(u.Variables()), func(v *types.Var) bool { return carries(v.Type()) })
+		case *types.Map:
+			if types.IsInterface(u.Key()) {
+				return true
+			}
+			t = u.Elem()
+		case interface{ Elem() types.Type }:
+			t = u.Elem()
+		default:
+			return false
+		}
+	}
+	return true
+}
+
+// isShared reports whether what a value of type t carries can be changed through a copy of it.
+func isShared(t types.Type) bool {
+	switch u := t.Underlying().(type) {
+	case *types.Signature:
+		return false
+	case *types.Interface:
+		return typeid.IsParam(t) && !typeid.IsFunc(t)
+	case *types.Array:
+		return isShared(u.Elem())
+	}
+	return carries(t)
+}
