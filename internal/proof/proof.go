@@ -1,5 +1,13 @@
 // Package proof shows that an operation for which the compiler emitted a call
-// to the allocator never makes that call.
+// to the allocator never allocates: an append that fits, an insert into a
+// small map, a string that stays in its stack buffer.
+//
+// Values become terms, whose value, length and capacity are integer unknowns.
+// Branches and bounds checks on the way to an instruction become linear
+// inequalities over them, and a goal is proved by eliminating the unknowns.
+// Joins and calls are split into cases, and loops get invariants by induction.
+// Whatever is not understood is an unknown of which only the type is known, so
+// every answer errs toward "not proved". See docs/proofs.md for the limits.
 package proof
 
 import (
@@ -9,13 +17,17 @@ import (
 	"honnef.co/go/tools/go/ir"
 )
 
-// An Interval is inclusive. math.MinInt64 and math.MaxInt64 mean unbounded.
+// An Interval is an inclusive range. A Min of math.MinInt64 and a Max of
+// math.MaxInt64 mean that there is no bound on that side.
 type Interval struct{ Min, Max int64 }
 
-// Bounds is what is known of one value.
+// Bounds is what is known of one value. The zero Bounds describes the integer
+// 0 and an empty slice or string; for "nothing known", use [Unbounded].
 type Bounds struct {
-	Value, Len Interval
-	Room, Cap  int64
+	Value Interval // of an integer
+	Len   Interval // of a slice or string
+	Room  int64    // a slice has cap-len >= Room
+	Cap   int64    // a slice has cap >= Cap
 }
 
 // Unbounded returns the Bounds that hold of every value.
@@ -23,20 +35,143 @@ func Unbounded() Bounds {
 	return Bounds{Value: Interval{math.MinInt64, math.MaxInt64}, Len: Interval{0, math.MaxInt64}}
 }
 
-// Context is what the caller knows about one call of a function.
-type Context struct {
-	Param  func(*ir.Parameter) Bounds
-	Taken  func(from, to *ir.BasicBlock) bool
-	Callee func(*ir.CallCommon) *ir.Function
-	Sizes  types.Sizes
+// facts states that b holds of t.
+func (b Bounds) facts(t *term) []linear {
+	switch {
+	case isInteger(t.typ):
+		return b.Value.facts(t.value())
+	case isSlice(t.typ):
+		return append(b.Len.facts(t.len()), atMost(number(b.Room), t.room()), atMost(number(b.Cap), t.cap()))
+	}
+	return b.Len.facts(t.len())
 }
 
-// A Prover answers questions about one function in one context.
-type Prover struct{}
+func (i Interval) facts(l linear) (rows []linear) {
+	if i.Min != math.MinInt64 {
+		rows = append(rows, atMost(number(i.Min), l))
+	}
+	if i.Max != math.MaxInt64 {
+		rows = append(rows, atMost(l, number(i.Max)))
+	}
+	return rows
+}
 
-func New(fn *ir.Function, c Context) *Prover                  { return &Prover{} }
-func (p *Prover) AppendFits(call *ir.Call) bool               { return false }
-func (p *Prover) CallFits(call *ir.Call) bool                 { return false }
-func (p *Prover) MapStaysSmall(u *ir.MapUpdate) *ir.MakeMap   { return nil }
-func (p *Prover) StringFits(instr ir.Instruction) bool        { return false }
-func (p *Prover) Bounds(v ir.Value, at ir.Instruction) Bounds { return Unbounded() }
+// A Context is what is known about one call of a function, and its program.
+type Context struct {
+	// Param returns what the caller guarantees of a parameter. If nil, it
+	// guarantees nothing.
+	Param func(*ir.Parameter) Bounds
+
+	// Taken returns false for an edge of the function that cannot be taken.
+	// If nil, all can. It must not ask the Prover that it belongs to.
+	Taken func(from, to *ir.BasicBlock) bool
+
+	// Callee returns the source body of a static callee, or nil. For an
+	// instance of a generic function that is the origin.
+	Callee func(*ir.CallCommon) *ir.Function
+
+	// Sizes is that of the target. It is required.
+	Sizes types.Sizes
+}
+
+// A Prover answers questions about the instructions of one function in one
+// context. It is not safe for concurrent use.
+type Prover struct {
+	fn      *ir.Function
+	context Context
+	engine  *engine
+	trees   map[*ir.Function]*tree
+}
+
+// New returns a Prover for fn. It does no work until it is asked a question.
+func New(fn *ir.Function, c Context) *Prover { return &Prover{fn: fn, context: c} }
+
+// start returns an engine with fuel for a question about instr, or nil if the
+// function cannot be read.
+func (p *Prover) start(instr ir.Instruction, fuel int) *engine {
+	// One that ran dry has remembered answers that are weaker than they need be.
+	if p.engine == nil || p.engine.fuel < 0 {
+		p.engine = newEngine(p.fn, p.context)
+	}
+	if p.engine.root == nil || instr.Parent() != p.fn {
+		return nil
+	}
+	p.engine.fuel = fuel
+	return p.engine
+}
+
+// AppendFits reports whether call is of the built-in append and never
+// allocates: the elements take no memory, or cap-len is at least their number.
+func (p *Prover) AppendFits(call *ir.Call) bool {
+	if builtinName(&call.Call) != "append" {
+		return false
+	}
+	base, extra := call.Call.Args[0], call.Call.Args[1]
+	if elem := sliceElem(base.Type()); elem != nil {
+		if size, ok := sizeOf(elem, p.context.Sizes); ok && size == 0 {
+			return true
+		}
+	}
+	e := p.start(call, proofFuel)
+	return e != nil && e.provesAt(atMost(e.term(e.root, extra).len(), e.term(e.root, base).room()), call)
+}
+
+// Bounds returns what holds of v whenever at runs. The definition of v must
+// dominate at, as it does if v is an operand of at.
+//
+// A bound that only reflects the size of the address space, or of a 64-bit
+// type, is reported as none, so that callers see few distinct results.
+func (p *Prover) Bounds(v ir.Value, at ir.Instruction) Bounds {
+	b := Unbounded()
+	if measuresOf(v.Type()) == nil {
+		return b
+	}
+	e := p.start(at, boundsFuel)
+	if e == nil {
+		return b
+	}
+	t := e.term(e.root, v)
+	if isInteger(v.Type()) {
+		b.Value = e.intervalAt(t.value(), at, b.Value)
+		return b
+	}
+	b.Len = e.intervalAt(t.len(), at, b.Len)
+	if isSlice(v.Type()) {
+		b.Room, b.Cap = e.leastAt(t.room(), at), e.leastAt(t.cap(), at)
+	}
+	return b
+}
+
+// vast is the magnitude beyond which a bound that is not exact is dropped.
+const vast = 1 << 32
+
+// intervalAt narrows widest to the values that l can have at instr.
+func (e *engine) intervalAt(l linear, instr ir.Instruction, widest Interval) Interval {
+	if l.fixed() {
+		return span{l.constant, l.constant}.interval()
+	}
+	s := e.spanOf(l, e.factsBefore(e.root, instr))
+	if s.empty() {
+		return widest
+	}
+	i := s.interval()
+	if i.Min > -vast {
+		widest.Min = max(widest.Min, i.Min)
+	}
+	if i.Max < vast {
+		widest.Max = min(widest.Max, i.Max)
+	}
+	return widest
+}
+
+// leastAt bounds from below a quantity that is never negative.
+func (e *engine) leastAt(l linear, instr ir.Instruction) int64 {
+	low := l.constant
+	if !l.fixed() {
+		low = e.lowerBound(l, e.factsBefore(e.root, instr), infinity())
+	}
+	if !informative(low) {
+		return 0
+	}
+	return max(0, low.saturated())
+}

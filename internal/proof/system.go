@@ -1,0 +1,281 @@
+package proof
+
+import (
+	"maps"
+	"math/big"
+	"slices"
+)
+
+// Bounds on one system of inequalities.
+const (
+	maxAtoms    = 64
+	outerSplits = 8 // nested case splits for a question from outside
+	innerSplits = 3 // and for the proofs behind a summary
+)
+
+// A system is the part of what holds at a point that bears on one goal.
+type system struct {
+	*engine
+	rows    []linear
+	waiting []rule  // not known to apply
+	unused  []*fact // not known to be relevant
+	atoms   int
+	defined big.Int // the terms whose laws are in
+	wanted  big.Int // the terms that make a fact relevant
+
+	merges []*term
+	tests  []*fact
+	open   []*junction       // may be split on, the most promising first
+	chosen map[*junction]int // the arm that this case supposes
+}
+
+// holds reports whether goal >= 0 follows from facts.
+func (e *engine) holds(goal linear, facts *factList, splits int) bool {
+	return !e.search(goal, facts, span{}, splits).negative()
+}
+
+// lowerBound returns a value that l is never below. It makes no effort to
+// find one above enough.
+func (e *engine) lowerBound(l linear, facts *factList, enough wide) wide {
+	return e.search(l, facts, span{infinity().neg(), enough}, innerSplits)
+}
+
+// spanOf returns a range that l lies in. It is empty if facts cannot all hold.
+func (e *engine) spanOf(l linear, facts *factList) span {
+	if l.fixed() {
+		return span{l.constant, l.constant}
+	}
+	return span{e.lowerBound(l, facts, infinity()), e.lowerBound(l.times(-1), facts, infinity()).neg()}
+}
+
+// search returns a lower bound of goal, trying for one in the span of interest.
+func (e *engine) search(goal linear, facts *factList, interest span, splits int) wide {
+	if !goal.modest() || !e.spend(1) {
+		return infinity().neg()
+	}
+	if low := goal.lowest(e.typeSpan); !low.less(interest.max) {
+		return low
+	}
+	s := &system{engine: e, unused: facts.since(nil), chosen: map[*junction]int{}}
+	s.involve(goal)
+	return s.least(goal, interest, splits)
+}
+
+// least bounds goal in this case, and if that falls short, in each arm of a junction.
+func (s *system) least(goal linear, interest span, splits int) wide {
+	s.gather()
+	s.applyRules()
+	bound := minimize(goal, s.rows, &s.fuel)
+	if !bound.less(interest.max) || splits == 0 || len(s.open) == 0 || s.fuel < 0 {
+		return bound
+	}
+	j := s.open[0]
+	s.open = s.open[1:]
+	arms := s.possibleArms(j)
+	if len(arms) > 1 {
+		splits--
+	}
+	for _, arm := range arms {
+		branch := s.clone()
+		branch.choose(j, arm)
+		interest.max = lesser(interest.max, branch.least(goal, interest, splits))
+		if !bound.less(interest.max) || interest.max.less(interest.min) {
+			return bound
+		}
+	}
+	return interest.max
+}
+
+// possibleArms leaves out the arms that give a tested boolean the wrong constant.
+func (s *system) possibleArms(j *junction) (arms []int) {
+	for arm := range j.arms() {
+		if !slices.ContainsFunc(s.tests, func(f *fact) bool {
+			if f.test.junction != j {
+				return false
+			}
+			in := f.test.incoming(arm)
+			return in.kind == literal && (in != s.zero()) != f.truth
+		}) {
+			arms = append(arms, arm)
+		}
+	}
+	return arms
+}
+
+func (s *system) clone() *system {
+	c := &system{
+		engine:  s.engine,
+		rows:    slices.Clip(s.rows),
+		waiting: slices.Clone(s.waiting),
+		unused:  slices.Clone(s.unused),
+		atoms:   s.atoms,
+		merges:  slices.Clip(s.merges),
+		tests:   slices.Clip(s.tests),
+		open:    slices.Clone(s.open),
+		chosen:  maps.Clone(s.chosen),
+	}
+	c.defined.Set(&s.defined)
+	c.wanted.Set(&s.wanted)
+	return c
+}
+
+// choose supposes that j was reached by one arm.
+func (s *system) choose(j *junction, arm int) {
+	s.chosen[j] = arm
+	merges, tests := s.merges, s.tests
+	for _, t := range merges {
+		if t.junction == j {
+			s.bind(t, arm)
+		}
+	}
+	for _, f := range tests {
+		if f.test.junction == j {
+			s.bindTest(f, arm)
+		}
+	}
+	for _, f := range j.arms()[arm].since(j.base()) {
+		// The conditions that select the arm may contradict others, whatever they are about.
+		if f.branch && len(j.arms()) > 1 && !has(s.factMentions(f), s.topic(anyCall)) {
+			s.use(f)
+		} else {
+			s.unused = append(s.unused, f)
+		}
+	}
+}
+
+func (s *system) bind(t *term, arm int) {
+	for _, m := range measuresOf(t.typ) {
+		s.assert(equal(t.forms[m], t.incoming(arm).forms[m])...)
+	}
+}
+
+func (s *system) bindTest(f *fact, arm int) {
+	for _, consequence := range s.assume(f.test.incoming(arm), f.truth) {
+		s.use(consequence)
+	}
+}
+
+// gather takes in the relevant facts, which may make others relevant.
+func (s *system) gather() {
+	for again := true; again && s.spend(1+len(s.unused)/8); {
+		again = false
+		pending := s.unused
+		s.unused = nil
+		for _, f := range pending {
+			mentions := s.factMentions(f)
+			if mentions.Sign() == 0 || s.atoms < maxAtoms && intersect(mentions, &s.wanted) {
+				s.use(f)
+				again = true
+			} else {
+				s.unused = append(s.unused, f)
+			}
+		}
+	}
+}
+
+func (s *system) use(f *fact) {
+	s.adopt(f.rules)
+	if f.junction != nil {
+		s.offer(f.junction)
+	}
+	if f.test == nil || !f.test.junction.readable() {
+		return
+	}
+	j := f.test.junction
+	if arm, ok := s.chosen[j]; ok {
+		s.bindTest(f, arm)
+		return
+	}
+	s.tests = append(s.tests, f)
+	s.open = slices.Insert(slices.DeleteFunc(s.open, func(other *junction) bool { return other == j }), 0, j)
+}
+
+// offer makes j available for splitting on. With one arm there is no choice.
+func (s *system) offer(j *junction) {
+	if _, ok := s.chosen[j]; ok || !j.readable() || slices.Contains(s.open, j) {
+		return
+	}
+	if len(j.arms()) == 1 {
+		s.choose(j, 0)
+	} else {
+		s.open = append(s.open, j)
+	}
+}
+
+func (s *system) adopt(rules []rule) {
+	for _, r := range rules {
+		if len(r.premises) == 0 {
+			s.assert(r.conclusions...)
+			continue
+		}
+		s.involve(r.premises...)
+		s.involve(r.conclusions...)
+		s.waiting = append(s.waiting, r)
+	}
+}
+
+func (s *system) assert(rows ...linear) {
+	s.rows = append(s.rows, rows...)
+	s.involve(rows...)
+}
+
+// involve takes in the laws of the terms in rows.
+func (s *system) involve(rows ...linear) {
+	for _, row := range rows {
+		for _, p := range row.products {
+			if t, _ := s.owner(p.atom); !has(&s.defined, t) && s.atoms < maxAtoms {
+				s.define(t)
+			}
+		}
+	}
+}
+
+func (s *system) define(t *term) {
+	add(&s.defined, t)
+	if t.kind != turns {
+		add(&s.wanted, t)
+		add(&s.wanted, s.holder(t))
+	}
+	s.atoms += max(1, len(measuresOf(t.typ)))
+	for _, m := range measuresOf(t.typ) {
+		s.assert(within(t.forms[m], s.typeSpan(t.atom(m)))...)
+	}
+	if isSlice(t.typ) {
+		s.assert(t.room())
+	}
+	s.adopt(t.laws)
+	if t.kind == turns && t.loop.countsTurns() {
+		add(&s.wanted, t)
+		for _, counter := range s.counters(t.loop) {
+			s.involve(counter.value())
+		}
+	}
+	if t.kind == merged {
+		if arm, ok := s.chosen[t.junction]; ok {
+			s.bind(t, arm)
+			return
+		}
+		s.merges = append(s.merges, t)
+		if s.offer(t.junction); len(t.junction.arms()) <= 1 {
+			return
+		}
+	}
+	s.assert(s.summarize(t)...)
+}
+
+// applyRules adds the conclusions of each rule whose premises follow.
+func (s *system) applyRules() {
+	doubtful := func(premise linear) bool {
+		return premise.lowest(s.typeSpan).negative() && minimize(premise, s.rows, &s.fuel).negative()
+	}
+	for before := -1; before != len(s.waiting); {
+		before = len(s.waiting)
+		s.waiting = slices.DeleteFunc(s.waiting, func(r rule) bool {
+			if slices.ContainsFunc(r.premises, doubtful) {
+				return false
+			}
+			s.rows = append(s.rows, r.conclusions...)
+			return true
+		})
+	}
+}
