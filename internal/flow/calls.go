@@ -57,6 +57,7 @@ func (t *trace) parameter(p *ir.Parameter) {
 	name := "parameter " + p.Name() + " of " + typeid.Short(f)
 	if len(sites) == 0 && t.lost == lostBefore && t.r.prog.Source.PackageOf(fn).User {
 		t.uncalled = true
+		t.forward(p)
 		if marked := t.r.prog.Source.IsMarked(fn); marked && f.Exported() && !t.r.isValue(f) {
 			t.leaveGap(Uncalled, name)
 		} else if marked {

@@ -82,7 +82,12 @@ func (p *Program) CompiledDecl(pkg *source.Package, decl *ast.FuncDecl) []*machi
 	if decl.Body == nil {
 		return p.Code.FuncsNamed(typeid.LinkPath(pkg.Path, pkg.Name) + "." + decl.Name.Name)
 	}
-	return slices.DeleteFunc(p.startingAt(pkg, []token.Pos{decl.Pos(), decl.Name.Pos()}), (*machine.Func).IsLiteral)
+	all := slices.DeleteFunc(p.startingAt(pkg, []token.Pos{decl.Pos(), decl.Name.Pos()}), (*machine.Func).IsLiteral)
+	other := func(f *machine.Func) bool { return f.BaseName() != decl.Name.Name }
+	if named := slices.DeleteFunc(slices.Clone(all), other); len(named) > 0 {
+		return named
+	}
+	return all // an init function, or one that //go:linkname renames
 }
 
 func (p *Program) startingAt(pkg *source.Package, starts []token.Pos) []*machine.Func {

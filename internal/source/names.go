@@ -152,3 +152,6 @@ func IsCompiledOut(b *ir.BasicBlock) bool {
 	}
 	return false
 }
+
+// IsTestFile reports whether a file is compiled only into tests.
+func IsTestFile(name string) bool { return strings.HasSuffix(name, "_test.go") }

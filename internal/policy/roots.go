@@ -1,0 +1,68 @@
+package policy
+
+import (
+	"go/ast"
+	"go/token"
+	"slices"
+
+	"github.com/zeroalloc/zeroalloc/internal/directive"
+	"github.com/zeroalloc/zeroalloc/internal/machine"
+	"github.com/zeroalloc/zeroalloc/internal/source"
+)
+
+// A Mark is a function under //hot:frame that this check covers.
+type Mark struct {
+	*directive.OnFunc
+	Pkg     *source.Package
+	Label   string // "World.Step"
+	Generic bool
+	Copies  []*machine.Func // none if it is generic and never instantiated
+}
+
+// Marks returns the marked functions of the given packages, and the marked generic functions of other
+// packages, with the copies that the given ones instantiate. It loads no IR.
+func (p *Policy) Marks() []*Mark {
+	var marks []*Mark
+	for _, pkg := range p.packages {
+		for _, d := range pkg.Directives().Funcs {
+			label, generic := describe(d.Func)
+			if d.Verb != directive.Frame || !generic && !p.Covers(pkg, d.Func.Pos()) {
+				continue
+			}
+			m := &Mark{OnFunc: d, Pkg: pkg, Label: label, Generic: generic}
+			m.Copies = p.prog.CompiledDecl(pkg, d.Func)
+			if !p.Covers(pkg, d.Func.Pos()) {
+				m.Copies = slices.DeleteFunc(m.Copies, func(f *machine.Func) bool { return !f.CompiledIn().Given })
+				if len(m.Copies) == 0 {
+					continue
+				}
+			}
+			m.Copies = machine.Distinct(m.Copies)
+			marks = append(marks, m)
+		}
+	}
+	return marks
+}
+
+// Covers reports whether the directive at a position of a package is one that this check answers for. In
+// a test binary only those of the test files are: the others are checked without the tests' values.
+func (p *Policy) Covers(pkg *source.Package, pos token.Pos) bool {
+	return pkg.Given && (!p.prog.Source.Build.Test || source.IsTestFile(p.prog.Source.Position(pos).Filename))
+}
+
+// describe returns "Func" or "Type.Method", and whether there are type parameters.
+func describe(decl *ast.FuncDecl) (label string, generic bool) {
+	generic = decl.Type.TypeParams != nil
+	if decl.Recv == nil || len(decl.Recv.List) == 0 {
+		return decl.Name.Name, generic
+	}
+	for n := range ast.Preorder(decl.Recv.List[0].Type) {
+		switch n := n.(type) {
+		case *ast.IndexExpr, *ast.IndexListExpr:
+			generic = true
+		case *ast.Ident:
+			return n.Name + "." + decl.Name.Name, generic
+		}
+	}
+	return decl.Name.Name, generic
+}
