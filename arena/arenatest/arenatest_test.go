@@ -73,9 +73,8 @@ func TestAllocationInALibraryNamesTheCaller(t *testing.T) {
 }
 
 func TestGoStatementsAreCounted(t *testing.T) {
-	stop := make(chan struct{})
-	defer close(stop)
-	wait := func() { <-stop }
+	// Never ending, because go reuses a finished goroutine without allocating.
+	wait := func() { select {} }
 	wantFailure(t, 200, func() { go wait() }, "allocations in 200 frames")
 }
 
