@@ -28,7 +28,7 @@ func (f *file) nameFor(path string, pos token.Pos) (name string, ok bool) {
 	return path, f.lookup(path, pos) == nil
 }
 
-// spell returns a type as code at pos can write it.
+// spell returns a type as code at pos can write it. A struct type with no name is too long to repeat.
 func (f *file) spell(t types.Type, pos token.Pos) (text string, ok bool) {
 	text = types.TypeString(t, func(p *types.Package) string {
 		for _, spec := range f.syntax.Imports {
@@ -39,7 +39,7 @@ func (f *file) spell(t types.Type, pos token.Pos) (text string, ok bool) {
 		return ""
 	})
 	meant, err := types.Eval(f.fset, f.pkg, pos, text)
-	return text, err == nil && meant.IsType() && types.Identical(meant.Type, t)
+	return text, err == nil && meant.IsType() && types.Identical(meant.Type, t) && !strings.Contains(text, "{")
 }
 
 // importEdits adds the imports that the rewrites need, in gofmt's order, and removes the one they drop if

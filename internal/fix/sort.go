@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"go/types"
 	"go/version"
+	"strings"
 )
 
 var genericSorts = map[string]string{"Slice": "SortFunc", "SliceStable": "SortStableFunc"}
@@ -39,14 +40,30 @@ func sortFunc(f *file, n ast.Node) *rewrite {
 		return nil
 	}
 	// cmp.Compare puts NaN first, where < is false both ways.
-	body := fmt.Sprintf("\n%[1]s\tswitch {\n%[1]s\tcase %[2]s < %[3]s:\n%[1]s\t\treturn -1\n%[1]s\tcase %[2]s > %[3]s:\n%[1]s\t\treturn 1\n%[1]s\t}\n%[1]s\treturn 0\n%[1]s",
-		f.indent(call.Pos()), order.low, order.high)
+	body := []string{
+		"switch {",
+		"case " + order.low + " < " + order.high + ":", "\treturn -1",
+		"case " + order.low + " > " + order.high + ":", "\treturn 1",
+		"}",
+		"return 0",
+	}
 	if cmpName, ok := f.nameFor("cmp", call.Pos()); ok && !order.float && cmpName != "a" && cmpName != "b" {
-		body = fmt.Sprintf(" return %s.Compare(%s, %s) ", cmpName, order.low, order.high)
+		body = []string{fmt.Sprintf("return %s.Compare(%s, %s)", cmpName, order.low, order.high)}
 		r.needs = append(r.needs, "cmp")
 	}
-	r.text = fmt.Sprintf("%s.%s(%s, func(a, b %s) int {%s})", slicesName, genericSorts[name], f.source(call.Args[0]), elem, body)
+	compare := funcLiteral("func(a, b "+elem+") int", body, f.indent(call.Pos()))
+	r.text = fmt.Sprintf("%s.%s(%s, %s)", slicesName, genericSorts[name], f.source(call.Args[0]), compare)
 	return r
+}
+
+// funcLiteral lays out a func literal in a way that gofmt leaves alone.
+func funcLiteral(signature string, body []string, indent string) string {
+	const longest = 90 // gofmt breaks one of over 100 bytes
+	if len(body) == 1 && len(signature)+len(body[0]) <= longest {
+		return signature + " { " + body[0] + " }"
+	}
+	inner := "\n" + indent + "\t"
+	return signature + " {" + inner + strings.Join(body, inner) + "\n" + indent + "}"
 }
 
 // An order says that element a goes before b exactly when low < high.
