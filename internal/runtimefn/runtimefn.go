@@ -3,6 +3,7 @@
 package runtimefn
 
 import (
+	"slices"
 	"strings"
 	"sync"
 )
@@ -69,7 +70,7 @@ type table struct {
 
 var index = sync.OnceValue(func() table {
 	t := table{names: map[string]Effect{}}
-	for _, row := range rows {
+	for _, row := range slices.Concat(compilerRows, apiRows, linkedRows, exceptionRows) {
 		for name := range strings.FieldsSeq(row.names) {
 			if prefix, ok := strings.CutSuffix(name, "*"); ok {
 				t.families = append(t.families, family{row.pkg + "." + prefix, row.effect})
