@@ -1,0 +1,6 @@
+# Copy this file to your project. Then "golangci-lint custom" builds ./custom-gcl.
+version: v2.15.0
+plugins:
+  - module: github.com/zeroalloc/zeroalloc
+    import: github.com/zeroalloc/zeroalloc/golangci
+    version: latest # pin a release: golangci-lint's cache cannot tell one "latest" from the next
