@@ -96,8 +96,10 @@ func (f *File) EachCall(i int, arch string, visit func(callee Ref, offset, pc in
 
 // eachWasmCall finds calls by their return addresses. Line tables count resume points on wasm, and every
 // call first pushes the next one, as an address within the function itself. An indirect call has no
-// relocation of its own, so it is a return address that no direct call follows.
+// relocation of its own, so it is a return address that no direct call follows at once. Tail calls, write
+// barriers and the helpers for arithmetic push none, and get the pc of the call before them.
 func (f *File) eachWasmCall(i int, visit func(callee Ref, offset, pc int)) {
+	const directCallGap = 6 // bytes: a store, a zero and the opcode
 	pc, pending := 0, -1
 	flush := func() {
 		if pending >= 0 {
@@ -108,6 +110,9 @@ func (f *File) eachWasmCall(i int, visit func(callee Ref, offset, pc int)) {
 	for r := range f.Relocs(i) {
 		switch {
 		case r.IsCall():
+			if r.Offset > pending+directCallGap {
+				flush()
+			}
 			visit(r.To, r.Offset, pc)
 			pending = -1
 		case r.Kind == RelocAddress && r.Addend > 0 && r.To == Ref{Kind: Defined, Index: i}:
