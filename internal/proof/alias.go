@@ -29,7 +29,7 @@ func (e *engine) mayWrite(f *frame, instr ir.Instruction, p place) bool {
 	if p.addr.kind == inserts {
 		return e.changesCount(instr, p)
 	}
-	if !e.spend(1) {
+	if !e.step(1) {
 		return true
 	}
 	switch instr := instr.(type) {

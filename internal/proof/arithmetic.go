@@ -88,7 +88,7 @@ func (e *engine) arithmetic(op token.Token, typ types.Type, left, right *term) *
 				t.given(x, roundedDown(r, x, n)...)
 				t.always(within(x.sub(r.times(n)), span{wideOf(1 - n), wideOf(n - 1)})...)
 			} else {
-				t.laws = append(t.laws, rule{[]linear{x, y}, []linear{r, atMost(r, x)}})
+				t.givenAll([]linear{x, y}, r, atMost(r, x))
 			}
 		case token.REM:
 			t.given(x, r, atMost(r, x))
@@ -99,7 +99,7 @@ func (e *engine) arithmetic(op token.Token, typ types.Type, left, right *term) *
 		case token.AND_NOT:
 			t.given(x, r, atMost(r, x))
 		case token.OR, token.XOR:
-			t.laws = append(t.laws, rule{[]linear{x, y}, []linear{r, atMost(r, x.add(y))}})
+			t.givenAll([]linear{x, y}, r, atMost(r, x.add(y)))
 		}
 	})
 }
@@ -122,7 +122,7 @@ func (e *engine) unlessItWraps(t *term, exact linear) {
 	}
 	width := s.max.add(s.min.neg())
 	t.from[value] = exact
-	t.laws = append(t.laws, rule{within(exact.sub(t.value()), span{width.neg(), width}), equal(t.value(), exact)})
+	t.givenAll(within(exact.sub(t.value()), span{width.neg(), width}), equal(t.value(), exact)...)
 }
 
 func (e *engine) conversion(f *frame, v *ir.Convert) *term {

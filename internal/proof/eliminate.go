@@ -1,73 +1,88 @@
 package proof
 
-import (
-	"cmp"
-	"slices"
-)
+import "slices"
 
-// maxRows bounds the inequalities kept after each elimination. Dropping one
-// only weakens the result.
-const maxRows = 250
+// maxRows bounds the inequalities kept at one time. Dropping one only weakens
+// the result.
+const maxRows = 200
+
+// goalAtom is, after renumbering, the atom that is at least the goal.
+const goalAtom atom = 0
+
+// An eliminator solves systems of inequalities. It only keeps its buffers from
+// one to the next.
+type eliminator struct {
+	atoms      []atom // by new number
+	box        []span // by new number: what the rows of one atom say
+	rows       []row  // of two atoms or more
+	infeasible bool
+	work       int
+
+	products     []product
+	uses         [][2]int
+	lower, upper []linear
+}
+
+type row struct {
+	linear
+	hash     uint64
+	equation bool // its negation is a row too
+}
 
 // minimize returns a lower bound of goal over the integer solutions of facts:
 // infinity if it finds that there are none, and its negation if it finds no
 // bound. It names the goal with a new atom and removes every other by
 // Fourier-Motzkin elimination. The work done is taken from fuel.
-func minimize(goal linear, facts []linear, fuel *int) wide {
-	rows, atoms := renumber(goal, facts)
-	x := eliminator{box: make([]span, atoms), uses: make([][2]int, atoms), index: map[uint64]int{}}
-	for {
-		if *fuel -= len(rows); *fuel < 0 {
-			return infinity().neg()
-		}
-		var feasible bool
-		if rows, feasible = x.simplify(rows); !feasible {
-			return infinity()
-		}
-		if a, equation, ok := x.equation(rows); ok {
-			rows = substitute(rows, a, equation)
-		} else if a, ok := x.cheapest(rows); ok {
-			rows = eliminate(rows, a)
+func (x *eliminator) minimize(goal linear, facts []linear, fuel *int) wide {
+	if *fuel <= 0 {
+		*fuel--
+		return infinity().neg()
+	}
+	x.load(goal, facts)
+	for !x.infeasible && len(x.rows) > 0 && x.work <= *fuel {
+		if a, equation, ok := x.equation(); ok {
+			x.substitute(a, equation)
 		} else {
-			return x.box[goalAtom].min
+			x.eliminate(x.cheapest())
 		}
 	}
+	*fuel -= x.work
+	if x.infeasible {
+		return infinity()
+	}
+	return x.box[goalAtom].min
 }
 
-// goalAtom is, after renumbering, the atom that is at least the goal.
-const goalAtom atom = 0
-
-// renumber returns facts, and one that defines goalAtom, over dense atoms.
-func renumber(goal linear, facts []linear) (rows []linear, atoms int) {
-	rows = append(make([]linear, 0, len(facts)+1), facts...)
-	rows = append(rows, atMost(goal, unknown(-1)))
-	var used []atom
-	total := 0
-	for _, row := range rows {
-		total += len(row.products)
-		for _, p := range row.products {
-			if i, found := slices.BinarySearch(used, p.atom); !found {
-				used = slices.Insert(used, i, p.atom)
+// load renumbers the atoms densely, in the same order, and adds the rows.
+func (x *eliminator) load(goal linear, facts []linear) {
+	x.rows, x.products, x.box, x.infeasible, x.work = x.rows[:0], x.products[:0], x.box[:0], false, 0
+	x.atoms = append(x.atoms[:0], -1)
+	note := func(l linear) {
+		for _, p := range l.products {
+			if i, found := slices.BinarySearch(x.atoms, p.atom); !found {
+				x.atoms = slices.Insert(x.atoms, i, p.atom)
 			}
 		}
 	}
-	products := make([]product, 0, total)
-	for i, row := range rows {
-		start := len(products)
-		for _, p := range row.products {
-			n, _ := slices.BinarySearch(used, p.atom)
-			products = append(products, product{atom(n), p.coef})
+	add := func(l linear) {
+		start := len(x.products)
+		for _, p := range l.products {
+			n, _ := slices.BinarySearch(x.atoms, p.atom)
+			x.products = append(x.products, product{atom(n), p.coef})
 		}
-		rows[i].products = products[start:]
+		x.add(linear{x.products[start:], l.constant})
 	}
-	return rows, len(used)
-}
-
-// An eliminator holds what the last simplify learnt about the rows.
-type eliminator struct {
-	box   []span         // by atom: the bounds that rows of one atom give
-	uses  [][2]int       // by atom: how many rows bound it below, and above
-	index map[uint64]int // row by the hash of its products
+	note(goal)
+	for _, fact := range facts {
+		note(fact)
+	}
+	for range x.atoms {
+		x.box = append(x.box, everything())
+	}
+	add(atMost(goal, unknown(-1)))
+	for _, fact := range facts {
+		add(fact)
+	}
 }
 
 // hash is linear, so the hash of a negated row is the negated hash.
@@ -79,62 +94,71 @@ func hash(l linear) (h uint64) {
 	return h
 }
 
-// simplify drops, in place, rows that others plainly imply.
-func (x *eliminator) simplify(rows []linear) (kept []linear, feasible bool) {
-	for a := range x.box {
-		x.box[a] = everything()
+// add takes in a fact, unless the others plainly imply it.
+func (x *eliminator) add(l linear) {
+	x.work++
+	switch l = l.tightened(); {
+	case !l.modest():
+	case l.fixed():
+		x.infeasible = x.infeasible || l.constant.negative()
+	case len(l.products) == 1:
+		s := &x.box[l.products[0].atom]
+		if l.products[0].coef > 0 {
+			s.min = greater(s.min, l.constant.neg())
+		} else {
+			s.max = lesser(s.max, l.constant)
+		}
+		x.infeasible = x.infeasible || s.empty()
+	case !x.inBox(l):
+		x.addRow(row{linear: l, hash: hash(l)})
 	}
-	for i, row := range rows {
-		row = row.tightened()
-		if !row.modest() {
-			row = linear{}
-		}
-		rows[i] = row
-		if row.fixed() && row.constant.negative() {
-			return nil, false
-		}
-		if len(row.products) == 1 {
-			s := &x.box[row.products[0].atom]
-			if row.products[0].coef > 0 {
-				s.min = greater(s.min, row.constant.neg())
-			} else {
-				s.max = lesser(s.max, row.constant)
-			}
-			if s.empty() {
-				return nil, false
-			}
-		}
-	}
-	if len(rows) > maxRows {
-		slices.SortStableFunc(rows, func(a, b linear) int { return cmp.Compare(len(a.products), len(b.products)) })
-	}
-	clear(x.index)
-	kept = rows[:0]
-	for _, row := range rows {
-		if len(row.products) != 1 && !row.lowest(func(a atom) span { return x.box[a] }).negative() {
-			continue
-		}
-		h := hash(row)
-		if i, ok := x.index[h]; ok && slices.Equal(kept[i].products, row.products) {
-			kept[i].constant = lesser(kept[i].constant, row.constant)
-		} else if len(kept) < maxRows {
-			x.index[h] = len(kept)
-			kept = append(kept, row)
-		}
-	}
-	return kept, true
 }
 
-// equation finds a row that is exactly zero and has an atom to solve for.
-func (x *eliminator) equation(rows []linear) (atom, linear, bool) {
-	for _, row := range rows {
-		i, ok := x.index[-hash(row)]
-		if !ok || rows[i].constant != row.constant.neg() || !rows[i].add(row).fixed() {
-			continue
+func (x *eliminator) inBox(l linear) bool {
+	return !l.lowest(func(a atom) span { return x.box[a] }).negative()
+}
+
+func (x *eliminator) addRow(r row) {
+	same := -1
+	for i := range x.rows {
+		switch other := &x.rows[i]; other.hash {
+		case r.hash:
+			if slices.Equal(other.products, r.products) {
+				if !r.constant.less(other.constant) {
+					return
+				}
+				same = i
+			}
+		case -r.hash:
+			if sum := x.combine(other.linear, 1, r.linear, 1); sum.fixed() {
+				x.infeasible = x.infeasible || sum.constant.negative()
+				r.equation = sum.constant == wide{}
+			}
 		}
-		for _, p := range row.products {
-			if p.coef == 1 && p.atom != goalAtom {
-				return p.atom, row, true
+	}
+	if same >= 0 {
+		x.rows[same] = r
+	} else if len(x.rows) < maxRows {
+		x.rows = append(x.rows, r)
+	}
+}
+
+func (x *eliminator) combine(l linear, a int64, m linear, b int64) linear {
+	start := len(x.products)
+	x.products = appendSum(x.products, l.products, a, m.products, b)
+	return linear{x.products[start:], l.constant.times(a).add(m.constant.times(b))}
+}
+
+// equation finds a sum that is exactly zero, with an atom to solve it for.
+func (x *eliminator) equation() (atom, linear, bool) {
+	for _, r := range x.rows {
+		for _, p := range r.products {
+			switch s := x.box[p.atom]; {
+			case p.atom == goalAtom:
+			case s.min == s.max:
+				return p.atom, unknown(p.atom).sub(exactly(s.min)), true
+			case r.equation && abs(p.coef) == 1:
+				return p.atom, x.combine(r.linear, p.coef, linear{}, 0), true
 			}
 		}
 	}
@@ -142,10 +166,10 @@ func (x *eliminator) equation(rows []linear) (atom, linear, bool) {
 }
 
 // cheapest finds the atom whose elimination adds the fewest rows.
-func (x *eliminator) cheapest(rows []linear) (best atom, ok bool) {
-	clear(x.uses)
-	for _, row := range rows {
-		for _, p := range row.products {
+func (x *eliminator) cheapest() (best atom) {
+	x.uses = append(x.uses[:0], make([][2]int, len(x.box))...)
+	for _, r := range x.rows {
+		for _, p := range r.products {
 			if p.coef > 0 {
 				x.uses[p.atom][0]++
 			} else {
@@ -155,41 +179,57 @@ func (x *eliminator) cheapest(rows []linear) (best atom, ok bool) {
 	}
 	least := 0
 	for a, n := range x.uses {
-		if cost := n[0]*n[1] - n[0] - n[1]; atom(a) != goalAtom && n[0]+n[1] > 0 && (!ok || cost < least) {
-			best, least, ok = atom(a), cost, true
+		if atom(a) != goalAtom && n[0]+n[1] > 0 && (best == goalAtom || n[0]*n[1] < least) {
+			best, least = atom(a), n[0]*n[1]
 		}
 	}
-	return best, ok
+	return best
+}
+
+// extract moves all that bounds a into lower and upper.
+func (x *eliminator) extract(a atom) {
+	x.work += len(x.rows) / 8
+	x.lower, x.upper = x.lower[:0], x.upper[:0]
+	rest := x.rows[:0]
+	for _, r := range x.rows {
+		switch c := r.coef(a); {
+		case c == 0:
+			rest = append(rest, r)
+		case x.inBox(r.linear):
+		case c > 0:
+			x.lower = append(x.lower, r.linear)
+		default:
+			x.upper = append(x.upper, r.linear)
+		}
+	}
+	x.rows = rest
+	x.products = append(x.products, product{a, 1}, product{a, -1})
+	ends := x.products[len(x.products)-2:]
+	if l := (linear{ends[:1], x.box[a].min.neg()}); l.modest() {
+		x.lower = append(x.lower, l)
+	}
+	if l := (linear{ends[1:], x.box[a].max}); l.modest() {
+		x.upper = append(x.upper, l)
+	}
+	x.box[a] = everything()
 }
 
 // substitute removes a, whose coefficient in the equation is 1.
-func substitute(rows []linear, a atom, equation linear) []linear {
-	for i, row := range rows {
-		if c := row.coef(a); c != 0 {
-			rows[i] = combine(row, 1, equation, -c)
+func (x *eliminator) substitute(a atom, equation linear) {
+	x.extract(a)
+	for _, rows := range [][]linear{x.lower, x.upper} {
+		for _, l := range rows {
+			x.add(x.combine(l, 1, equation, -l.coef(a)))
 		}
 	}
-	return rows
 }
 
 // eliminate removes a by putting each of its lower bounds under each upper one.
-func eliminate(rows []linear, a atom) []linear {
-	var lower, upper []linear
-	rest := rows[:0]
-	for _, row := range rows {
-		switch c := row.coef(a); {
-		case c > 0:
-			lower = append(lower, row)
-		case c < 0:
-			upper = append(upper, row)
-		default:
-			rest = append(rest, row)
+func (x *eliminator) eliminate(a atom) {
+	x.extract(a)
+	for _, l := range x.lower {
+		for _, u := range x.upper {
+			x.add(x.combine(l, -u.coef(a), u, l.coef(a)))
 		}
 	}
-	for _, l := range lower {
-		for _, u := range upper {
-			rest = append(rest, combine(l, -u.coef(a), u, l.coef(a)))
-		}
-	}
-	return rest
 }

@@ -2,18 +2,21 @@ package proof
 
 import "honnef.co/go/tools/go/ir"
 
-// Fuel for one question. A unit is about one instruction read or one
-// inequality handled, so that answers do not depend on the machine.
+// Work is counted, not timed, so that answers do not depend on the machine.
 const (
-	proofFuel  = 2_000_000
-	boundsFuel = 200_000
+	proofFuel   = 400_000   // inequalities handled for one proof
+	boundsFuel  = 20_000    // and for one call of Bounds
+	readSteps   = 1_000_000 // instructions read for either
+	maxRestarts = 4         // fresh starts, in one function, after a proof runs out of fuel
 )
 
 // An engine holds all that has been worked out about one function.
 type engine struct {
 	Context
-	root *frame // nil if the function cannot be read
-	fuel int
+	root   *frame // nil if the function cannot be read
+	fuel   int
+	steps  int
+	solver eliminator
 
 	terms    []*term // by id
 	interned map[termKey]*term
@@ -40,11 +43,32 @@ func newEngine(fn *ir.Function, c Context) *engine {
 	return e
 }
 
-// spend reports whether there was fuel for n steps. Once there is none, every
-// part of the engine gives its safe answer.
+// refuel readies e for a question about instr. It returns nil if e cannot
+// answer one.
+func (e *engine) refuel(instr ir.Instruction, fuel int) *engine {
+	if e.root == nil || instr.Parent() != e.root.fn {
+		return nil
+	}
+	e.fuel, e.steps = fuel, readSteps
+	return e
+}
+
+// step reports whether n more instructions may be read. When they may not,
+// values become unknowns.
+func (e *engine) step(n int) bool {
+	e.steps -= n
+	return e.steps >= 0
+}
+
+// spend reports whether there was fuel for n inequalities. When there is none,
+// nothing more is proved.
 func (e *engine) spend(n int) bool {
 	e.fuel -= n
 	return e.fuel >= 0
+}
+
+func (e *engine) minimize(goal linear, facts []linear) wide {
+	return e.solver.minimize(goal, facts, &e.fuel)
 }
 
 // provesAt reports whether goal >= 0 whenever instr, in the root frame, runs.

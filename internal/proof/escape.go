@@ -28,7 +28,53 @@ func (p *Prover) staysLocal(instr ir.Instruction) bool {
 	}
 	steps := maxEscapeSteps
 	f := flow{prover: p, tree: t, steps: &steps, loops: t.loopDepth(expr.Pos()), seen: map[*types.Var]bool{}}
-	return f.stays(expr)
+	return f.stays(expr) && !f.followsInlinedGoto(expr)
+}
+
+// followsInlinedGoto reports whether a function with a goto may be inlined
+// between expr and the declaration of something that holds its value. The
+// compiler takes all the rest of the block for the body of that goto's loop.
+func (f *flow) followsInlinedGoto(expr ast.Expr) bool {
+	var stmt ast.Node = expr
+	for ok := false; !ok && f.parents[stmt] != nil; _, ok = stmt.(ast.Stmt) {
+		stmt = f.parents[stmt]
+	}
+	start := stmt.Pos()
+	for v := range f.seen {
+		start = min(start, v.Pos())
+	}
+	seen := map[*ir.Function]bool{}
+	return anyCall(f.fn, func(call *ir.Call) bool {
+		source := call.Source()
+		return source != nil && start <= source.Pos() && source.End() <= expr.Pos() && f.mayInlineGoto(call, seen)
+	})
+}
+
+func (f *flow) mayInlineGoto(call *ir.Call, seen map[*ir.Function]bool) bool {
+	const maxInlinedBlocks = 40 // each costs the inliner at least 2 of its 80
+	if *f.steps--; *f.steps < 0 {
+		return true
+	}
+	fn := f.prover.context.body(&call.Call)
+	if fn == nil || seen[fn] || len(fn.Blocks) > maxInlinedBlocks {
+		return false
+	}
+	seen[fn] = true
+	if t := f.prover.treeOf(fn); t != nil && t.hasGoto {
+		return true
+	}
+	return anyCall(fn, func(call *ir.Call) bool { return f.mayInlineGoto(call, seen) })
+}
+
+func anyCall(fn *ir.Function, match func(*ir.Call) bool) bool {
+	for _, b := range fn.Blocks {
+		for _, instr := range b.Instrs {
+			if call, ok := instr.(*ir.Call); ok && match(call) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // A flow follows one value through one function.

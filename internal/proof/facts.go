@@ -14,6 +14,7 @@ type fact struct {
 	truth    bool
 	junction *junction // one of its arms was taken
 	branch   bool      // it comes from a condition
+	absurd   bool      // it is plainly false
 	mentions *big.Int  // a set of term ids
 }
 
@@ -43,7 +44,7 @@ func (l *factList) since(base *factList) (facts []*fact) {
 func plain(branch bool, rows ...linear) (facts []*fact) {
 	for _, row := range rows {
 		if !row.fixed() || row.constant.negative() {
-			facts = append(facts, &fact{rules: []rule{{conclusions: []linear{row}}}, branch: branch})
+			facts = append(facts, &fact{rules: []rule{{conclusions: []linear{row}}}, branch: branch, absurd: row.fixed()})
 		}
 	}
 	return facts
@@ -167,9 +168,12 @@ func compare(op token.Token, x, y linear) []*fact {
 	case token.EQL:
 		return plain(true, equal(x, y)...)
 	}
+	if gap := x.sub(y); gap.fixed() {
+		return plain(true, exactly(greater(gap.constant, gap.constant.neg())).plus(-1))
+	}
 	return []*fact{{branch: true, rules: []rule{
-		{[]linear{atMost(x, y)}, []linear{below(x, y)}},
-		{[]linear{atMost(y, x)}, []linear{below(y, x)}},
+		{[]linear{atMost(x, y)}, []linear{below(x, y)}, true},
+		{[]linear{atMost(y, x)}, []linear{below(y, x)}, true},
 	}}}
 }
 

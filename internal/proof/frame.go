@@ -129,7 +129,7 @@ func (e *engine) enter(f *frame, call *ir.Call) *frame {
 		return callee
 	}
 	if f.depth < maxCallDepth {
-		if fn := e.body(&call.Call); fn != nil && len(fn.Blocks) <= maxCalleeBlocks && e.spend(len(fn.Blocks)) {
+		if fn := e.body(&call.Call); fn != nil && len(fn.Blocks) <= maxCalleeBlocks && e.step(len(fn.Blocks)) {
 			callee = e.newFrame(fn, nil)
 		}
 	}

@@ -17,13 +17,18 @@ func (e *engine) guessFromSteps(t *term, entry *factList) (guesses []linear) {
 	l := t.loop
 	for _, m := range measuresOf(t.typ) {
 		for _, sign := range directions(m) {
-			now, first := t.forms[m].times(sign), t.initial.forms[m].times(sign)
+			now, first := t.forms[m].times(sign), t.source.forms[m].times(sign)
 			step, low := infinity(), e.lowerBound(first, entry, infinity())
+			if m == capacity {
+				step = wide{}
+			}
 			for _, pred := range l.latches {
 				facts := e.factsOnEdge(l.frame, l.header.Preds[pred], l.header)
 				next := t.incoming(pred).forms[m].times(sign)
 				step = lesser(step, e.lowerBound(next.sub(now), facts, step))
-				low = lesser(low, e.lowerBound(next, facts, low))
+				if low != infinity().neg() {
+					low = lesser(low, e.lowerBound(next, facts, low))
+				}
 			}
 			if n, ok := factor(exactly(step)); ok {
 				guesses = append(guesses, atMost(first.add(l.turns.value().times(n)), now))
@@ -37,7 +42,7 @@ func (e *engine) guessFromSteps(t *term, entry *factList) (guesses []linear) {
 		}
 	}
 	if isSlice(t.typ) {
-		guesses = append(guesses, atMost(t.initial.cap(), t.cap()))
+		guesses = append(guesses, atMost(t.source.cap(), t.cap()))
 	}
 	return guesses
 }
@@ -102,7 +107,7 @@ func (e *engine) guessFromTallies(t *term, step int64) (guesses []linear) {
 		}
 		n := e.term(l.frame, phi)
 		if slices.ContainsFunc(l.latches, func(pred int) bool { return n.incoming(pred) == n || n.incoming(pred).kind == merged }) {
-			gained, moved := t.len().sub(t.initial.len()), n.value().sub(n.initial.value())
+			gained, moved := t.len().sub(t.source.len()), n.value().sub(n.source.value())
 			guesses = append(guesses, atMost(gained, moved.times(step)), atMost(gained, moved.times(-step)))
 		}
 	}

@@ -38,6 +38,16 @@ func (j *junction) readable() bool {
 	return j.call == nil || j.callee != nil
 }
 
+// ruledOut reports whether a condition on the way to an arm is constant and false.
+func (j *junction) ruledOut(arm int) bool {
+	for l, base := j.arms()[arm], j.base(); l != base && l != nil; l = l.rest {
+		if l.absurd {
+			return true
+		}
+	}
+	return false
+}
+
 // junctionAt returns the junction of the edges that enter b.
 func (e *engine) junctionAt(f *frame, b *ir.BasicBlock) *junction {
 	if j := f.junctions[b]; j != nil {
@@ -74,7 +84,7 @@ func (e *engine) meet(f *frame, b *ir.BasicBlock, key termKey, typ types.Type, o
 	}
 	key.kind = carried
 	return e.intern(key, typ, func(t *term) {
-		t.loop, t.initial, t.incoming = e.loopAt(f, b), initial, remembered(onEdge)
+		t.loop, t.source, t.incoming = e.loopAt(f, b), initial, remembered(onEdge)
 		t.from = initial.forms
 		t.derive = func(suppose func([]linear)) []linear { return e.invariants(t, suppose) }
 	})
@@ -194,17 +204,28 @@ func (e *engine) hull(t *term) (rows []linear) {
 	for _, m := range measuresOf(t.typ) {
 		for _, anchor := range e.anchors(t, m) {
 			for _, sign := range directions(m) {
-				low := infinity()
-				for arm, facts := range t.junction.arms() {
-					low = lesser(low, e.lowerBound(t.incoming(arm).forms[m].sub(anchor).times(sign), facts, low))
-				}
-				if row := t.forms[m].sub(anchor).times(sign).sub(exactly(low)); informative(low) {
-					rows = append(rows, row)
+				if low := e.leastOverArms(t, m, anchor, sign); informative(low) {
+					rows = append(rows, atMost(exactly(low), t.forms[m].sub(anchor).times(sign)))
 				}
 			}
 		}
 	}
 	return rows
+}
+
+// leastOverArms bounds sign * (measure - anchor) from below.
+func (e *engine) leastOverArms(t *term, m measure, anchor linear, sign int64) wide {
+	low := infinity()
+	if m == capacity && !anchor.fixed() {
+		low = wide{} // that it has not shrunk is enough
+	}
+	for arm, facts := range t.junction.arms() {
+		if !t.junction.ruledOut(arm) && low != infinity().neg() {
+			offset := t.incoming(arm).forms[m].sub(anchor).times(sign)
+			low = lesser(low, e.lowerBound(offset, facts, low, anchor.products...))
+		}
+	}
+	return low
 }
 
 // directions lists the signs worth bounding: no proof needs a capacity to be small.
@@ -220,13 +241,16 @@ func informative(bound wide) bool { return abs(bound.hi) <= 1 }
 
 // anchors returns the expressions that a measure of a merged term is bounded against.
 func (e *engine) anchors(t *term, m measure) []linear {
-	const maxAnchors = 3
-	anchors := []linear{{}}
+	const maxAnchors = 2
+	var anchors []linear
 	for arm := range t.junction.arms() {
 		anchor := e.trace(t.incoming(arm).forms[m], t.junction.before)
 		if len(anchors) < maxAnchors && !slices.ContainsFunc(anchors, anchor.same) {
 			anchors = append(anchors, anchor)
 		}
+	}
+	if len(anchors) > 1 && !slices.ContainsFunc(anchors, linear.fixed) {
+		anchors = append(anchors, linear{})
 	}
 	return anchors
 }
@@ -236,7 +260,7 @@ func (e *engine) trace(l linear, keep func(*term) bool) linear {
 	traced := linear{products: l.products}.rewrite(func(a atom) linear {
 		t, m := e.owner(a)
 		switch {
-		case !e.spend(1):
+		case !e.step(1):
 			return linear{}
 		case keep(t):
 			return unknown(a)

@@ -24,7 +24,6 @@ const maxCoef = 1 << 24
 func number(n int64) linear  { return linear{constant: wideOf(n)} }
 func exactly(n wide) linear  { return linear{constant: n} }
 func unknown(a atom) linear  { return linear{products: []product{{a, 1}}} }
-func contradiction() linear  { return number(-1) }
 func (l linear) fixed() bool { return len(l.products) == 0 }
 
 func (l linear) add(m linear) linear { return combine(l, 1, m, 1) }
@@ -50,8 +49,11 @@ func within(l linear, s span) []linear {
 
 // combine returns a*l + b*m.
 func combine(l linear, a int64, m linear, b int64) linear {
-	x, y := l.products, m.products
-	sum := make([]product, 0, len(x)+len(y))
+	sum := make([]product, 0, len(l.products)+len(m.products))
+	return linear{appendSum(sum, l.products, a, m.products, b), l.constant.times(a).add(m.constant.times(b))}
+}
+
+func appendSum(sum, x []product, a int64, y []product, b int64) []product {
 	for len(x)+len(y) > 0 {
 		var p product
 		switch {
@@ -66,7 +68,7 @@ func combine(l linear, a int64, m linear, b int64) linear {
 			sum = append(sum, p)
 		}
 	}
-	return linear{sum, l.constant.times(a).add(m.constant.times(b))}
+	return sum
 }
 
 func (l linear) coef(a atom) int64 {
@@ -106,6 +108,9 @@ func (l linear) rewrite(replace func(atom) linear) linear {
 func (l linear) tightened() linear {
 	var factor int64
 	for _, p := range l.products {
+		if abs(p.coef) == 1 {
+			return l
+		}
 		for n := abs(p.coef); n != 0; {
 			factor, n = n, factor%n
 		}

@@ -136,7 +136,7 @@ func (e *engine) invariants(t *term, suppose func([]linear)) []linear {
 
 // onEntry restates a fact about the variables of l for their first values.
 func (e *engine) onEntry(row linear, l *loop) linear {
-	return e.restate(row, l, linear{}, func(t *term) *term { return t.initial })
+	return e.restate(row, l, linear{}, func(t *term) *term { return t.source })
 }
 
 // afterTurn restates it for their values on the edge back from pred.

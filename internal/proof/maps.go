@@ -28,7 +28,7 @@ func (p *Prover) MapStaysSmall(u *ir.MapUpdate) *ir.MakeMap {
 	if !ok {
 		return nil
 	}
-	e := p.start(u, proofFuel)
+	e := p.start(u)
 	if e == nil {
 		return nil
 	}
@@ -112,7 +112,7 @@ func (c Context) neverInserts(call *ir.CallCommon, m ir.Value, depth int) bool {
 // changesCount reports whether instr makes, clears or assigns to the map
 // whose assignments p counts.
 func (e *engine) changesCount(instr ir.Instruction, p place) bool {
-	e.spend(1)
+	e.step(1)
 	switch instr := instr.(type) {
 	case *ir.MakeMap:
 		return instr == p.addr.origin

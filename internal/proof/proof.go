@@ -77,27 +77,28 @@ type Context struct {
 // A Prover answers questions about the instructions of one function in one
 // context. It is not safe for concurrent use.
 type Prover struct {
-	fn      *ir.Function
-	context Context
-	engine  *engine
-	trees   map[*ir.Function]*tree
+	fn       *ir.Function
+	context  Context
+	prover   *engine
+	restarts int
+	bounder  *engine // has less fuel, so proofs do not share what it finds
+	trees    map[*ir.Function]*tree
 }
 
 // New returns a Prover for fn. It does no work until it is asked a question.
 func New(fn *ir.Function, c Context) *Prover { return &Prover{fn: fn, context: c} }
 
-// start returns an engine with fuel for a question about instr, or nil if the
-// function cannot be read.
-func (p *Prover) start(instr ir.Instruction, fuel int) *engine {
-	// One that ran dry has remembered answers that are weaker than they need be.
-	if p.engine == nil || p.engine.fuel < 0 {
-		p.engine = newEngine(p.fn, p.context)
+// start returns the engine for a proof about instr, or nil if the function
+// cannot be read.
+func (p *Prover) start(instr ir.Instruction) *engine {
+	// One that ran dry has remembered summaries that are weaker than they need be.
+	if p.prover == nil || p.prover.fuel < 0 && p.restarts < maxRestarts {
+		if p.prover != nil {
+			p.restarts++
+		}
+		p.prover = newEngine(p.fn, p.context)
 	}
-	if p.engine.root == nil || instr.Parent() != p.fn {
-		return nil
-	}
-	p.engine.fuel = fuel
-	return p.engine
+	return p.prover.refuel(instr, proofFuel)
 }
 
 // AppendFits reports whether call is of the built-in append and never
@@ -112,8 +113,16 @@ func (p *Prover) AppendFits(call *ir.Call) bool {
 			return true
 		}
 	}
-	e := p.start(call, proofFuel)
-	return e != nil && e.provesAt(atMost(e.term(e.root, extra).len(), e.term(e.root, base).room()), call)
+	e := p.start(call)
+	return e != nil && e.fits(e.term(e.root, extra).len(), e.term(e.root, base), call)
+}
+
+// fits reports whether s has room for n more elements whenever at runs.
+func (e *engine) fits(n linear, s *term, at ir.Instruction) bool {
+	if e.mayHaveRoom(s, at) {
+		return e.provesAt(atMost(n, s.room()), at)
+	}
+	return n.lowest(e.typeSpan).less(wideOf(1)) && e.holds(n.times(-1), e.factsBefore(e.root, at), 0)
 }
 
 // Bounds returns what holds of v whenever at runs. The definition of v must
@@ -126,7 +135,10 @@ func (p *Prover) Bounds(v ir.Value, at ir.Instruction) Bounds {
 	if measuresOf(v.Type()) == nil {
 		return b
 	}
-	e := p.start(at, boundsFuel)
+	if p.bounder == nil {
+		p.bounder = newEngine(p.fn, p.context)
+	}
+	e := p.bounder.refuel(at, boundsFuel)
 	if e == nil {
 		return b
 	}
@@ -137,7 +149,10 @@ func (p *Prover) Bounds(v ir.Value, at ir.Instruction) Bounds {
 	}
 	b.Len = e.intervalAt(t.len(), at, b.Len)
 	if isSlice(v.Type()) {
-		b.Room, b.Cap = e.leastAt(t.room(), at), e.leastAt(t.cap(), at)
+		if e.mayHaveRoom(t, at) {
+			b.Room, b.Cap = e.leastAt(t.room(), at), e.leastAt(t.cap(), at)
+		}
+		b.Cap = max(b.Cap, b.Len.Min)
 	}
 	return b
 }

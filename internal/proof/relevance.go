@@ -12,8 +12,8 @@ import (
 
 // Topics that stand for no one value.
 const (
-	anyCall    = "call"
-	anyGlobals = "globals"
+	callTopic    = "call"
+	globalsTopic = "globals"
 )
 
 func (e *engine) topic(name string) *term {
@@ -39,7 +39,7 @@ func (e *engine) holder(t *term) *term {
 		t = t.operands[0]
 	}
 	if t.kind == global {
-		return e.topic(anyGlobals)
+		return e.topic(globalsTopic)
 	}
 	return t
 }
@@ -114,9 +114,9 @@ func (e *engine) termMentions(t *term) *big.Int {
 
 // mentionArguments adds what a callee could tell of, without reading it.
 func (e *engine) mentionArguments(set *big.Int, f *frame, call *ir.Call) {
-	add(set, e.topic(anyCall))
+	add(set, e.topic(callTopic))
 	if call.Call.StaticCallee().Pkg == f.fn.Pkg {
-		add(set, e.topic(anyGlobals))
+		add(set, e.topic(globalsTopic))
 	}
 	args := call.Call.Args
 	if closure, ok := call.Call.Value.(*ir.MakeClosure); ok {

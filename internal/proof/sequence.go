@@ -86,7 +86,7 @@ func (e *engine) call(f *frame, call *ir.Call) *term {
 // moved it, the capacity has not shrunk.
 func (t *term) extends(base *term) {
 	t.always(atMost(base.cap(), t.cap()), atMost(base.len(), t.len()))
-	t.from = base.forms
+	t.source, t.from = base, base.forms
 }
 
 // boundsChecks returns the inequalities without which instr panics.

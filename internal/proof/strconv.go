@@ -14,12 +14,12 @@ func (p *Prover) CallFits(call *ir.Call) bool {
 	if output == nil {
 		return false
 	}
-	e := p.start(call, proofFuel)
+	e := p.start(call)
 	if e == nil {
 		return false
 	}
 	longest, ok := output(arguments{e, e.root, call})
-	return ok && e.provesAt(atMost(longest, e.term(e.root, call.Call.Args[0]).room()), call)
+	return ok && e.fits(longest, e.term(e.root, call.Call.Args[0]), call)
 }
 
 // arguments gives access to the operands of one call.

@@ -34,14 +34,23 @@ func (p *Prover) conversionFits(c *ir.Convert) bool {
 		return p.staysLocal(c) // any rune fits the buffer
 	case isSliceOf(from, types.Byte) && isString(to):
 		// The runtime has a table of the strings of one byte.
-		return p.noLonger(c.X, bufferSize, c) && (p.noLonger(c.X, 1, c) || p.staysLocal(c))
+		return p.noLonger(c.X, p.space(c, 1), c)
 	case isSliceOf(from, types.Rune) && isString(to):
 		// A rune takes up to four bytes, and the runtime asks for three to spare.
-		return p.noLonger(c.X, (bufferSize-3)/4, c) && p.staysLocal(c)
+		return p.staysLocal(c) && p.noLonger(c.X, (bufferSize-3)/4, c)
 	case isString(from) && (isSliceOf(to, types.Byte) || isSliceOf(to, types.Rune)):
-		return p.noLonger(c.X, bufferSize, c) && (p.noLonger(c.X, 0, c) || p.staysLocal(c))
+		return p.noLonger(c.X, p.space(c, 0), c)
 	}
 	return false
+}
+
+// space returns the longest result that c makes without allocating, given the
+// longest that it makes without a buffer.
+func (p *Prover) space(c *ir.Convert, unbuffered int64) int64 {
+	if p.staysLocal(c) {
+		return bufferSize
+	}
+	return unbuffered
 }
 
 // concatenationFits follows the compiler in joining a chain of + into one
@@ -67,7 +76,7 @@ func (p *Prover) concatenationFits(sum *ir.BinOp) bool {
 			return false
 		}
 	}
-	return constantBytes(sum, sum.Source()) < bufferSize && p.noLonger(sum, bufferSize, sum) && p.staysLocal(sum)
+	return constantBytes(sum, sum.Source()) < bufferSize && p.staysLocal(sum) && p.noLonger(sum, bufferSize, sum)
 }
 
 // constantBytes adds up the constants among the operands of a chain of +.
@@ -89,6 +98,6 @@ func constantBytes(v ir.Value, chain ast.Node) int {
 
 // noLonger reports whether len(v) <= n whenever at runs.
 func (p *Prover) noLonger(v ir.Value, n int64, at ir.Instruction) bool {
-	e := p.start(at, proofFuel)
+	e := p.start(at)
 	return e != nil && e.provesAt(atMost(e.term(e.root, v).len(), number(n)), at)
 }

@@ -10,7 +10,8 @@ import (
 const (
 	maxAtoms    = 64
 	outerSplits = 8 // nested case splits for a question from outside
-	innerSplits = 3 // and for the proofs behind a summary
+	innerSplits = 3 // for the proof of an invariant
+	boundSplits = 1 // for finding a bound
 )
 
 // A system is the part of what holds at a point that bears on one goal.
@@ -23,6 +24,7 @@ type system struct {
 	defined big.Int // the terms whose laws are in
 	wanted  big.Int // the terms that make a fact relevant
 
+	given  []*term // terms whose summaries are left out
 	merges []*term
 	tests  []*fact
 	open   []*junction       // may be split on, the most promising first
@@ -31,25 +33,25 @@ type system struct {
 
 // holds reports whether goal >= 0 follows from facts.
 func (e *engine) holds(goal linear, facts *factList, splits int) bool {
-	return !e.search(goal, facts, span{}, splits).negative()
+	return !e.search(goal, facts, span{}, splits, nil).negative()
 }
 
 // lowerBound returns a value that l is never below. It makes no effort to
-// find one above enough.
-func (e *engine) lowerBound(l linear, facts *factList, enough wide) wide {
-	return e.search(l, facts, span{infinity().neg(), enough}, innerSplits)
+// find one above enough, nor to learn where the slices in given come from.
+func (e *engine) lowerBound(l linear, facts *factList, enough wide, given ...product) wide {
+	if l.fixed() {
+		return l.constant
+	}
+	return e.search(l, facts, span{infinity().neg(), enough}, boundSplits, given)
 }
 
 // spanOf returns a range that l lies in. It is empty if facts cannot all hold.
 func (e *engine) spanOf(l linear, facts *factList) span {
-	if l.fixed() {
-		return span{l.constant, l.constant}
-	}
 	return span{e.lowerBound(l, facts, infinity()), e.lowerBound(l.times(-1), facts, infinity()).neg()}
 }
 
 // search returns a lower bound of goal, trying for one in the span of interest.
-func (e *engine) search(goal linear, facts *factList, interest span, splits int) wide {
+func (e *engine) search(goal linear, facts *factList, interest span, splits int, given []product) wide {
 	if !goal.modest() || !e.spend(1) {
 		return infinity().neg()
 	}
@@ -57,15 +59,18 @@ func (e *engine) search(goal linear, facts *factList, interest span, splits int)
 		return low
 	}
 	s := &system{engine: e, unused: facts.since(nil), chosen: map[*junction]int{}}
+	for _, p := range given {
+		if t, m := e.owner(p.atom); m != value {
+			s.given = append(s.given, t)
+		}
+	}
 	s.involve(goal)
 	return s.least(goal, interest, splits)
 }
 
 // least bounds goal in this case, and if that falls short, in each arm of a junction.
 func (s *system) least(goal linear, interest span, splits int) wide {
-	s.gather()
-	s.applyRules()
-	bound := minimize(goal, s.rows, &s.fuel)
+	bound := s.bound(goal, interest)
 	if !bound.less(interest.max) || splits == 0 || len(s.open) == 0 || s.fuel < 0 {
 		return bound
 	}
@@ -86,10 +91,11 @@ func (s *system) least(goal linear, interest span, splits int) wide {
 	return interest.max
 }
 
-// possibleArms leaves out the arms that give a tested boolean the wrong constant.
+// possibleArms leaves out the arms that a constant rules out, as one does that
+// gives a tested boolean the wrong value.
 func (s *system) possibleArms(j *junction) (arms []int) {
 	for arm := range j.arms() {
-		if !slices.ContainsFunc(s.tests, func(f *fact) bool {
+		if !j.ruledOut(arm) && !slices.ContainsFunc(s.tests, func(f *fact) bool {
 			if f.test.junction != j {
 				return false
 			}
@@ -109,6 +115,7 @@ func (s *system) clone() *system {
 		waiting: slices.Clone(s.waiting),
 		unused:  slices.Clone(s.unused),
 		atoms:   s.atoms,
+		given:   s.given,
 		merges:  slices.Clip(s.merges),
 		tests:   slices.Clip(s.tests),
 		open:    slices.Clone(s.open),
@@ -135,7 +142,7 @@ func (s *system) choose(j *junction, arm int) {
 	}
 	for _, f := range j.arms()[arm].since(j.base()) {
 		// The conditions that select the arm may contradict others, whatever they are about.
-		if f.branch && len(j.arms()) > 1 && !has(s.factMentions(f), s.topic(anyCall)) {
+		if f.branch && len(j.arms()) > 1 && !has(s.factMentions(f), s.topic(callTopic)) {
 			s.use(f)
 		} else {
 			s.unused = append(s.unused, f)
@@ -250,6 +257,9 @@ func (s *system) define(t *term) {
 			s.involve(counter.value())
 		}
 	}
+	if slices.Contains(s.given, t) {
+		return
+	}
 	if t.kind == merged {
 		if arm, ok := s.chosen[t.junction]; ok {
 			s.bind(t, arm)
@@ -263,19 +273,51 @@ func (s *system) define(t *term) {
 	s.assert(s.summarize(t)...)
 }
 
-// applyRules adds the conclusions of each rule whose premises follow.
-func (s *system) applyRules() {
+// bound returns a lower bound of goal in this case, without splitting it.
+func (s *system) bound(goal linear, interest span) wide {
+	s.gather()
+	bound := s.minimize(goal, s.rows)
+	if !bound.less(interest.max) || len(s.waiting) == 0 {
+		return bound
+	}
+	// Checking premises is the dearest step, so first see whether it could help.
+	if hope := s.minimize(goal, s.hopefully()); !bound.less(hope) || hope.less(interest.min) {
+		return bound
+	}
+	s.rows, s.waiting = s.apply(s.waiting, s.rows)
+	return greater(bound, s.minimize(goal, s.rows))
+}
+
+// hopefully returns the rows that there would be if no arithmetic wrapped and
+// no operand were negative.
+func (s *system) hopefully() []linear {
+	rows := slices.Clip(s.rows)
+	var rest []rule
+	for _, r := range s.waiting {
+		if r.unlikely {
+			rest = append(rest, r)
+		} else {
+			rows = append(rows, r.conclusions...)
+		}
+	}
+	rows, _ = s.apply(rest, rows)
+	return rows
+}
+
+// apply moves into rows the conclusions of each rule whose premises follow. It
+// goes round until it has tried every rule since the last one that applied.
+func (e *engine) apply(rules []rule, rows []linear) (_ []linear, unapplied []rule) {
 	doubtful := func(premise linear) bool {
-		return premise.lowest(s.typeSpan).negative() && minimize(premise, s.rows, &s.fuel).negative()
+		return premise.lowest(e.typeSpan).negative() && e.minimize(premise, rows).negative()
 	}
-	for before := -1; before != len(s.waiting); {
-		before = len(s.waiting)
-		s.waiting = slices.DeleteFunc(s.waiting, func(r rule) bool {
-			if slices.ContainsFunc(r.premises, doubtful) {
-				return false
-			}
-			s.rows = append(s.rows, r.conclusions...)
-			return true
-		})
+	for i, failures := 0, 0; failures < len(rules); {
+		i %= len(rules)
+		if slices.ContainsFunc(rules[i].premises, doubtful) {
+			i, failures = i+1, failures+1
+		} else {
+			rows = append(rows, rules[i].conclusions...)
+			rules, failures = slices.Delete(rules, i, i+1), 0
+		}
 	}
+	return rows, rules
 }

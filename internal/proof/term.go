@@ -72,13 +72,16 @@ type term struct {
 	junction *junction       // merged: where the paths meet
 	loop     *loop           // carried and turns
 	incoming func(int) *term // merged: by arm; carried: by predecessor
-	initial  *term           // carried
+	source   *term           // carried: its first value; a slice appended to: what it was
 
 	mentions *big.Int
 }
 
 // A rule says that its conclusions hold if all its premises do.
-type rule struct{ premises, conclusions []linear }
+type rule struct {
+	premises, conclusions []linear
+	unlikely              bool // its premises are no more likely to hold than not
+}
 
 func (t *term) atom(m measure) atom { return atom(t.id*int(measureCount) + int(m)) }
 func (t *term) value() linear       { return t.forms[value] }
@@ -89,7 +92,11 @@ func (t *term) room() linear        { return t.cap().sub(t.len()) }
 func (t *term) always(facts ...linear) { t.laws = append(t.laws, rule{conclusions: facts}) }
 
 func (t *term) given(premise linear, facts ...linear) {
-	t.laws = append(t.laws, rule{[]linear{premise}, facts})
+	t.givenAll([]linear{premise}, facts...)
+}
+
+func (t *term) givenAll(premises []linear, facts ...linear) {
+	t.laws = append(t.laws, rule{premises: premises, conclusions: facts})
 }
 
 // define gives a measure a closed form.
@@ -130,7 +137,7 @@ func (e *engine) intern(key termKey, typ types.Type, describe func(*term)) *term
 	if t := e.interned[key]; t != nil {
 		return t
 	}
-	e.spend(1)
+	e.step(1)
 	t := &term{termKey: key, id: len(e.terms), typ: typ}
 	for m := range measureCount {
 		t.forms[m] = unknown(t.atom(m))

@@ -1,7 +1,6 @@
 package proof
 
 import (
-	"cmp"
 	"math"
 	"math/bits"
 )
@@ -35,15 +34,12 @@ func (a wide) neg() wide         { return wide{^a.hi, ^a.lo}.plus(1) }
 func (a wide) negative() bool    { return a.hi < 0 }
 
 func (a wide) less(b wide) bool {
-	return cmp.Or(cmp.Compare(a.hi, b.hi), cmp.Compare(a.lo, b.lo)) < 0
+	return a.hi < b.hi || a.hi == b.hi && a.lo < b.lo
 }
 
 func (a wide) times(n int64) wide {
-	if n < 0 {
-		return a.times(-n).neg()
-	}
 	carry, lo := bits.Mul64(a.lo, uint64(n))
-	return wide{a.hi*n + int64(carry), lo}
+	return wide{a.hi*n + int64(a.lo)*(n>>63) + int64(carry), lo}
 }
 
 // over divides by a positive n, rounding down.
