@@ -154,7 +154,7 @@ func (g generator) statement(focus string, depth int) string {
 	case n == 3:
 		return "if " + g.condition(focus) + " {\nreturn\n}\n"
 	case n == 4 || n == 7:
-		head := g.pick(g.expand(g.pick("range @", "range @", "range ?", "i := range @", "i := 0; i ~ ?; i++", "i := ?; i >= 0; i--"), focus), g.condition(focus))
+		head := g.pick(g.expand(g.pick("range @", "range @", "range ?", "i := range @", "i := 0; i ~ ?; i++", "i := ?; i >= 0; i--", "i := ?; i > 0; i /= 2"), focus), g.condition(focus))
 		exit := g.pick("", "", "if "+g.condition(focus)+" {\n"+g.pick("break", "continue")+"\n}\n")
 		return "for " + head + " {\n_ = i\nw.tick()\n" + g.pick(exit+g.block(focus, depth-1), g.block(focus, depth-1)+exit) + "}\n"
 	case n == 5:

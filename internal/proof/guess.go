@@ -41,6 +41,9 @@ func (e *engine) guessFromSteps(t *term, entry *factList) (guesses []linear) {
 			}
 		}
 	}
+	if count, _ := e.shedDigits(t); count > 0 {
+		guesses = append(guesses, below(l.turns.value(), number(count)), atMost(l.turns.value(), number(count)))
+	}
 	if isSlice(t.typ) {
 		guesses = append(guesses, atMost(t.source.cap(), t.cap()))
 	}

@@ -16,6 +16,7 @@ type loop struct {
 	turns   *term
 
 	inferring int  // variables whose invariants are being sought
+	counting  bool // the digits of a variable are being counted
 	thorough  bool // the one being sought may consult the others
 }
 

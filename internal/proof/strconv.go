@@ -85,14 +85,6 @@ func longestInteger(a arguments) (linear, bool) {
 	return number(n), true
 }
 
-func digits(x wide, base int64) int64 {
-	n := int64(1)
-	for ; !x.less(wideOf(base)); n++ {
-		x = x.over(base)
-	}
-	return n
-}
-
 // A floatFormat describes the decimal forms of one size of float.
 type floatFormat struct {
 	shortest int64 // significant digits that identify any value

@@ -251,6 +251,9 @@ func (s *system) define(t *term) {
 		s.assert(t.room())
 	}
 	s.adopt(t.laws)
+	if t.kind == carried {
+		s.adopt(s.digitRules(t))
+	}
 	if t.kind == turns && t.loop.countsTurns() {
 		add(&s.wanted, t)
 		for _, counter := range s.counters(t.loop) {
