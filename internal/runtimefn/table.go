@@ -29,7 +29,7 @@ var compilerRows = []row{
 	{Aborts, "runtime", `gopanic goPanic* panicBounds panicExtend panicSimdImm panicdivide panicdottypeE panicdottypeI
 		panicmakeslicecap panicmakeslicelen panicnildottype panicoverflow panicrangestate panicshift
 		panicunsafeslicelen panicunsafeslicenilptr panicunsafestringlen panicunsafestringnilptr panicwrap
-		sigpanic throw throwinit fatal block`},
+		notInitialized sigpanic throw throwinit fatal block`},
 
 	// Stacks and memory.
 	{Free, "runtime", `morestack* gcWriteBarrier* wbMove wbZero duffcopy duffzero memmove memclrHasPointers
@@ -51,10 +51,14 @@ var compilerRows = []row{
 		int64tofloat64 uint32tofloat64 uint64div uint64mod uint64tofloat32 uint64tofloat64
 		fadd32 fadd64 fmul32 fmul64 fdiv32 fdiv64 feq32 feq64 fgt32 fgt64 fge32 fge64 fmin32 fmin64 fmax32 fmax64
 		f32to64 f64to32 f32toint32 f32toint64 f32touint64 f64toint32 f64toint64 f64touint64
-		fint32to32 fint32to64 fint64to32 fint64to64 fuint64to32 fuint64to64`},
+		fint32to32 fint32to64 fint64to32 fint64to64 fuint64to32 fuint64to64 wasmDiv wasmTruncS wasmTruncU`},
+	// Position-independent code on 386 finds its own address.
+	{Free, "__x86.get_pc_thunk", "ax bx cx dx bp si di"},
+	// An indirect call under -spectre=ret.
+	{RunsGo, "runtime", "retpoline*"},
 	// Instrumentation.
 	{Free, "runtime", `racefuncenter racefuncexit raceread racereadrange racewrite racewriterange
-		asanread asanwrite asanregisterglobals msanread msanwrite msanmove libfuzzer*
+		asanread asanwrite asanregisterglobals msanread msanwrite msanmove msanmalloc msanfree libfuzzer*
 		checkptrAlignment checkptrArithmetic unsafeslicecheckptr unsafestringcheckptr`},
 
 	// The stubs that cgo writes.
@@ -62,5 +66,5 @@ var compilerRows = []row{
 	{RunsGo, "runtime", "cgocallback"},
 	{Allocates, "runtime", "gobytes gostring gostringn"},
 	{Aborts, "runtime", "_cgo_panic_internal"},
-	{Free, "runtime", "cgoCheckPointer cgoCheckResult cgoKeepAlive cgoNoCallback cgoUse"},
+	{Free, "runtime", "cgoCheckMemmove cgoCheckPtrWrite cgoCheckPointer cgoCheckResult cgoKeepAlive cgoNoCallback cgoUse"},
 }
