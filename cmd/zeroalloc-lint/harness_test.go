@@ -54,6 +54,7 @@ var goEnv = sync.OnceValues(func() (env map[string]string, err error) {
 //	$LINT                    the path of the binary
 //	status N program args    exec, asserting the exit status
 //	expand file...           replace $VARIABLES in files, as in a go.mod that names $REPO
+//	windows file...          save files again with CRLF and a byte order mark
 //	need program...          skip without them, or fail when CI=true; "cgo" asks for a C compiler,
 //	                         and a name such as go1.27.3 for that toolchain
 func runScripts(t *testing.T, dir string) {
@@ -81,9 +82,10 @@ func runScripts(t *testing.T, dir string) {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"status": cmdStatus,
-			"expand": cmdExpand,
-			"need":   cmdNeed,
+			"status":  cmdStatus,
+			"expand":  cmdExpand,
+			"need":    cmdNeed,
+			"windows": cmdWindows,
 		},
 	})
 }
@@ -112,6 +114,12 @@ func cmdStatus(ts *testscript.TestScript, negated bool, args []string) {
 func cmdExpand(ts *testscript.TestScript, _ bool, files []string) {
 	for _, file := range files {
 		ts.Check(os.WriteFile(ts.MkAbs(file), []byte(os.Expand(ts.ReadFile(file), ts.Getenv)), 0o666))
+	}
+}
+
+func cmdWindows(ts *testscript.TestScript, _ bool, files []string) {
+	for _, file := range files {
+		ts.Check(os.WriteFile(ts.MkAbs(file), []byte("\uFEFF"+strings.ReplaceAll(ts.ReadFile(file), "\n", "\r\n")), 0o666))
 	}
 }
 
