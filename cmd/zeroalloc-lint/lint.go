@@ -61,7 +61,7 @@ func (c *command) readBaseline() (*baseline.File, error) {
 
 // against returns what is left to report beside a baseline, which may be nil.
 func (r *result) against(known *baseline.File) output.Run {
-	run := output.Run{Report: r.Report, Version: version()}
+	run := output.Run{Report: r.Report, Version: linterVersion()}
 	if known == nil {
 		return run
 	}

@@ -52,7 +52,7 @@ func run(args []string, stdout, stderr io.Writer) (status int) {
 	case err != nil:
 		err = fmt.Errorf("%w (zeroalloc-lint -help lists the flags)", err)
 	case c.version:
-		_, err = fmt.Fprintf(stdout, "zeroalloc-lint %s, built with %s\n", version(), runtime.Version())
+		_, err = fmt.Fprintf(stdout, "zeroalloc-lint %s, built with %s\n", linterVersion(), runtime.Version())
 	default:
 		status, err = c.lint()
 	}
@@ -77,13 +77,13 @@ func (c *command) survive(status *int) {
 	*status = exitUnchecked
 	c.say("internal error, so nothing was checked: %v", cause)
 	if os.Getenv("ZEROALLOC_TRACE") == "" {
-		c.say("this is a bug in zeroalloc-lint %s: please report it, with the output under ZEROALLOC_TRACE=1", version())
+		c.say("this is a bug in zeroalloc-lint %s: please report it, with the output under ZEROALLOC_TRACE=1", linterVersion())
 	} else {
 		c.stderr.Write(debug.Stack())
 	}
 }
 
-func version() string {
+func linterVersion() string {
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
 		return info.Main.Version
 	}
