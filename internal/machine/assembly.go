@@ -4,57 +4,106 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 )
 
 var (
-	// A call or jump, with its operand, on amd64, 386, arm64 and wasm.
-	branchPattern = regexp.MustCompile(`(?:^|[\s;:])(CALL|JMP|BLR?|BR?|CallIndirect)\b[ \t]*([^;\\]*)`)
-	// A label, a symbol or an offset from the program counter.
-	directPattern   = regexp.MustCompile(`^([^()*]+|.*\((SB|PC)\))$`)
-	registerPattern = regexp.MustCompile(`^([ABCD]X|[SD]I|BP|R\d+|LR)$`)
+	commentPattern  = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"|//.*|/\*(?s:.*?)\*/`)
+	definePattern   = regexp.MustCompile(`^#\s*define\s+([\pL\w]+)(\([^)]*\))?`)
+	mnemonicPattern = regexp.MustCompile(`^\s*(?:[\pL\w]+\s*:\s*)*(TEXT|CALL|JMP|RET|BL?|CallIndirect)\b(.*)`)
+	// A symbol, or an offset from the program counter.
+	addressPattern  = regexp.MustCompile(`^[^*]*\((SB|PC)\)$`)
+	labelPattern    = regexp.MustCompile(`^[\pL\w]+$`)
+	registerPattern = regexp.MustCompile(`^([ABCD]X|[SD]I|[BS]P|R\d+(_PLATFORM)?|LR|g)$`)
 )
 
 // indirectBranches returns the lines that may make an assembly function call or jump through a register
-// or memory. Most of those leave no relocation, so it reads the source. A macro that does so counts for
-// every function of the package.
+// or memory. Most of those leave no relocation, so it reads the source. It cannot see an instruction that
+// is spelled in bytes, or a register that reaches a jump as the argument of a macro.
 func (p *Program) indirectBranches(f *Func) []int {
-	var lines []int
+	var asm assembly
 	for _, path := range f.Pkg.Assembly {
 		text, err := os.ReadFile(path)
 		if err != nil {
 			p.fail(f.sym.obj, err)
 		}
-		number, within, inMacro := 0, false, false
-		for line := range strings.Lines(string(text)) {
-			number++
-			line, _, _ = strings.Cut(line, "//")
-			line = strings.TrimSpace(line)
-			inMacro = inMacro || strings.HasPrefix(line, "#define")
-			if filepath.Base(path) == f.Base && number == f.Line {
-				within = true
-			} else if strings.HasPrefix(line, "TEXT") && !inMacro {
-				within = false
-			}
-			if within && branchesIndirectly(line) {
-				lines = append(lines, number)
-			} else if inMacro && branchesIndirectly(line) {
-				lines = append(lines, f.Line)
-			}
-			inMacro = inMacro && strings.HasSuffix(line, `\`)
-		}
+		asm.scan(filepath.Base(path), string(text))
 	}
-	return lines
+	return asm.indirectLines(f.Base, f.Line)
 }
 
-func branchesIndirectly(line string) bool {
-	for _, match := range branchPattern.FindAllStringSubmatch(line, -1) {
-		operand := strings.TrimSpace(match[2])
-		isCall := match[1] == "CALL" || strings.HasPrefix(match[1], "BL")
-		if !directPattern.MatchString(operand) || registerPattern.MatchString(operand) ||
-			isCall && !strings.HasSuffix(operand, ")") { // a register by another name
-			return true
+// An assembly holds the branches in the assembly files and headers of a package.
+type assembly struct {
+	branches []branch
+	macros   []string
+}
+
+// A branch is a call, jump or return on amd64, 386, arm64 or wasm.
+type branch struct {
+	mnemonic, operand string
+	file              string
+	line              int
+	textLine          int // of the TEXT above it; 0 in a macro, or where there is none
+}
+
+func (asm *assembly) scan(file, text string) {
+	text = commentPattern.ReplaceAllStringFunc(text, func(comment string) string {
+		blank := " " + strings.Repeat("\\\n", strings.Count(comment, "\n"))
+		if strings.HasPrefix(comment, "//") && strings.HasSuffix(strings.TrimSpace(comment), `\`) {
+			return blank + `\`
+		}
+		return blank
+	})
+	number, textLine, inMacro := 0, 0, false
+	for line := range strings.Lines(text) {
+		number++
+		line, continued := strings.CutSuffix(strings.TrimSpace(line), `\`)
+		if m := definePattern.FindStringSubmatch(line); m != nil {
+			asm.macros = append(asm.macros, m[1])
+			line, inMacro = line[len(m[0]):], true
+		}
+		for statement := range strings.SplitSeq(line, ";") {
+			switch m := mnemonicPattern.FindStringSubmatch(statement); {
+			case m == nil || m[1] == "TEXT" && inMacro:
+			case m[1] == "TEXT":
+				textLine = number
+			case inMacro:
+				asm.branches = append(asm.branches, branch{m[1], strings.TrimSpace(m[2]), file, number, 0})
+			default:
+				asm.branches = append(asm.branches, branch{m[1], strings.TrimSpace(m[2]), file, number, textLine})
+			}
+		}
+		inMacro = inMacro && continued
+	}
+}
+
+// indirectLines returns the lines of the indirect branches of the function that starts at a line. One in
+// a macro or an included fragment counts for every function, at its start.
+func (asm *assembly) indirectLines(file string, start int) []int {
+	var lines []int
+	for _, b := range asm.branches {
+		switch {
+		case !asm.isIndirect(b):
+		case b.textLine == 0:
+			lines = append(lines, start)
+		case b.file == file && b.textLine <= start && start <= b.line: // a macro may have written its TEXT
+			lines = append(lines, b.line)
 		}
 	}
-	return false
+	slices.Sort(lines)
+	return slices.Compact(lines)
+}
+
+func (asm *assembly) isIndirect(b branch) bool {
+	switch {
+	case addressPattern.MatchString(b.operand):
+		return false
+	case b.mnemonic == "RET":
+		return !slices.Contains([]string{"", "R30", "(R30)", "LR", "(LR)"}, b.operand)
+	case b.mnemonic == "JMP" || b.mnemonic == "B":
+		return !labelPattern.MatchString(b.operand) || registerPattern.MatchString(b.operand) ||
+			slices.Contains(asm.macros, b.operand)
+	}
+	return true
 }

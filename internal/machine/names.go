@@ -11,7 +11,7 @@ func withoutTypeArgs(name string) string {
 	depth, quoted := 0, false
 	for i, c := range []byte(name) {
 		switch {
-		case depth > 0 && c == '"' && name[i-1] != '\\': // a struct tag
+		case depth > 0 && c == '"' && (i-len(strings.TrimRight(name[:i], `\`)))%2 == 0: // a struct tag
 			quoted = !quoted
 		case quoted:
 		case c == '[':
@@ -49,7 +49,7 @@ func numberedSuffix(name string) (word string, ok bool) {
 	name, _, _ = strings.Cut(localName(name), "#")
 	i := strings.LastIndexAny(name, ".-")
 	word = strings.TrimRight(name[i+1:], "0123456789")
-	return word, i >= 0 && word != name[i+1:] && name[:i] != "init" || word == "func" && i >= 0
+	return word, i >= 0 && word != name[i+1:] && name[:i] != "init" && name[:i] != "map.init" || word == "func" && i >= 0
 }
 
 // isLiteral reports whether a name is that of a func literal or of the body of a range over a function.

@@ -7,6 +7,7 @@ var linkedRows = []row{
 	{Free, "sync", `runtime_Semacquire runtime_SemacquireRWMutex runtime_SemacquireRWMutexR runtime_SemacquireWaitGroup
 		runtime_Semrelease runtime_notifyListAdd runtime_notifyListCheck runtime_notifyListNotifyAll
 		runtime_notifyListNotifyOne runtime_notifyListWait runtime_procPin runtime_procUnpin runtime_registerPoolCleanup`},
+	{Free, "runtime", "randn"},
 	{Aborts, "sync", "fatal throw"},
 	{Free, "internal/sync", "runtime_SemacquireMutex runtime_Semrelease runtime_canSpin runtime_doSpin runtime_nanotime"},
 	{Aborts, "internal/sync", "fatal throw"},
@@ -31,7 +32,7 @@ var linkedRows = []row{
 
 	{MakeSlice, "internal/bytealg", "MakeNoZero"},
 	{Allocates, "maps", "clone"},
-	{Free, "internal/runtime/maps", "(*Iter).Init (*Iter).Next"},
+	{Free, "internal/runtime/maps", "(*Iter).Elem (*Iter).Init (*Iter).Initialized (*Iter).Key (*Iter).Map (*Iter).Next"},
 	{Free, "weak", "runtime_makeStrongFromWeak"},
 	{Allocates, "weak", "runtime_registerWeakPointer"},
 
