@@ -2,10 +2,21 @@
 package engine
 
 import (
-	"errors"
+	"fmt"
+	"slices"
+	"sync"
 
 	"github.com/zeroalloc/zeroalloc/internal/buildgraph"
+	"github.com/zeroalloc/zeroalloc/internal/directive"
 	"github.com/zeroalloc/zeroalloc/internal/finding"
+	"github.com/zeroalloc/zeroalloc/internal/fix"
+	"github.com/zeroalloc/zeroalloc/internal/flow"
+	"github.com/zeroalloc/zeroalloc/internal/lifetime"
+	"github.com/zeroalloc/zeroalloc/internal/machine"
+	"github.com/zeroalloc/zeroalloc/internal/policy"
+	"github.com/zeroalloc/zeroalloc/internal/program"
+	"github.com/zeroalloc/zeroalloc/internal/source"
+	"github.com/zeroalloc/zeroalloc/internal/walk"
 )
 
 // Options says what to check.
@@ -28,8 +39,87 @@ type Result struct {
 
 // Check builds and checks the packages. An error means that nothing can be said of them.
 func Check(o Options) (*Result, error) {
-	if _, err := buildgraph.Load(o.Config); err != nil {
+	builds, err := buildgraph.Load(o.Config)
+	if err != nil {
 		return nil, err
 	}
-	return nil, errors.New("the walk is not linked in")
+	result := new(Result)
+	for _, b := range builds {
+		for _, pkg := range b.Packages {
+			if pkg.Given {
+				result.Packages = append(result.Packages, pkg)
+			}
+		}
+		report, err := checkBuild(b, o)
+		if err != nil {
+			return nil, err
+		}
+		result.add(report)
+	}
+	result.Findings = finding.Sort(result.Findings)
+	slices.SortStableFunc(result.Roots, func(a, b finding.Root) int { return finding.ComparePos(a.Pos, b.Pos) })
+	return result, nil
+}
+
+func (r *Result) add(report finding.Report) {
+	r.Findings = append(r.Findings, report.Findings...)
+	r.Roots = append(r.Roots, report.Roots...)
+	r.Summary.Roots += report.Summary.Roots
+	r.Summary.Functions += report.Summary.Functions
+	r.Summary.Waived += report.Summary.Waived
+	r.Summary.Tolerated += report.Summary.Tolerated
+	r.Summary.Uninstantiated += report.Summary.Uninstantiated
+}
+
+func checkBuild(b *buildgraph.Build, o Options) (report finding.Report, err error) {
+	prog := &program.Program{Source: source.NewProgram(b), PackageView: o.PackageView}
+	if b.Test && !testsMatter(prog.Source) {
+		return report, prog.Source.Err()
+	}
+	if prog.Code, err = machine.Load(b); err != nil {
+		return report, err
+	}
+	defer func() {
+		// A package that did not load looks empty, which the analyses need not survive.
+		if cause := recover(); prog.Err() != nil {
+			err = prog.Err()
+		} else if cause != nil {
+			err = fmt.Errorf("internal error: %v", cause)
+		}
+	}()
+	pol := policy.New(prog)
+	marks := pol.Marks()
+	resolver := flow.New(prog, sync.OnceValue(func() *machine.Reach {
+		var marked []*machine.Func
+		for _, m := range marks {
+			marked = append(marked, m.Copies...)
+		}
+		return prog.Code.Reach(marked)
+	}))
+	walker := walk.New(prog, pol, resolver, marks)
+	report = walker.Check(o.Roots)
+
+	lifetimes, waived := lifetime.Check(lifetime.Input{Program: prog, Flow: resolver, Policy: pol, Roots: func() []lifetime.Root {
+		var roots []lifetime.Root
+		for _, r := range walker.Roots() {
+			roots = append(roots, lifetime.Root(r))
+		}
+		return roots
+	}})
+	report.Summary.Waived += waived
+	report.Findings = slices.Concat(report.Findings, lifetimes, pol.Faults(walk.Reportable))
+	fix.Suggest(prog.Source, report.Findings)
+	return report, nil
+}
+
+// testsMatter reports whether the test files of a test binary hold a directive, or may release memory.
+func testsMatter(src *source.Program) bool {
+	for _, pkg := range src.Packages {
+		for _, file := range pkg.Compiled {
+			if pkg.Given && source.IsTestFile(file) && (directive.MayOccur(pkg.Text(file)) || pkg.Mentions("Pool") || pkg.Mentions("arena")) {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -239,3 +239,14 @@ func (r *Resolver) usersOf(fn *ir.Function) (users []*ir.Function, reachable boo
 	}
 	return users, !ok
 }
+
+// Instances returns where the source names instances of a generic function or method. They are not
+// complete if it can be reached without being named, through an interface.
+func (r *Resolver) Instances(f *types.Func) (instances []Target, complete bool) {
+	uses, complete := r.uses(f)
+	for _, u := range uses {
+		instances = append(instances, Target{Func: u.value.(*ir.Function), At: u.at})
+	}
+	recv := typeid.Receiver(f)
+	return instances, complete && (recv == nil || !r.reach().IsDynamic(typeid.LinkPath(f.Pkg().Path(), f.Pkg().Name()), recv.Obj().Name()))
+}

@@ -145,3 +145,15 @@ func (p *Program) sizeOf(typ symbol) int64 {
 	copy(word[:p.pointerSize()], typ.data())
 	return int64(binary.LittleEndian.Uint64(word[:]))
 }
+
+// Entry returns the frame that a call of f enters. For a function at which the walk stops, that holds
+// only the call itself.
+func (f *Func) Entry() *Frame {
+	if _, isLeaf := f.Leaf(); !isLeaf {
+		return f.Body()
+	}
+	if f.stub == nil {
+		f.stub = &Frame{Of: f, In: f, Calls: []Call{{Line: f.Line, Callee: f, Name: f.Name}}}
+	}
+	return f.stub
+}

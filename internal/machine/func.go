@@ -19,6 +19,7 @@ type Func struct {
 	prog     *Program
 	sym      symbol
 	body     *Frame
+	stub     *Frame
 	activity activity
 }
 

@@ -37,7 +37,10 @@ func (p *Program) IsOwn(pkg *buildgraph.Package) bool { return pkg.Given || pkg.
 func (p *Program) Home(f *machine.Func) *source.Package { return p.Source.Packages[f.Pkg.Index] }
 
 // HasSource reports whether f was compiled from Go source that can explain it.
-func HasSource(f *machine.Func) bool { return !f.IsWrapper() && !f.IsAssembly() && !f.InRuntime() }
+func HasSource(f *machine.Func) bool {
+	_, isLeaf := f.Leaf()
+	return !isLeaf && !f.IsWrapper() && !f.IsAssembly()
+}
 
 // Sources returns the functions that f may be compiled from. Func literals that start on one line cannot
 // be told apart, so there can be several.
@@ -116,6 +119,23 @@ func (p *Program) Entries(f *types.Func, typeArgs []types.Type) []*machine.Func 
 	return nil
 }
 
+// MethodValueEntries is Entries for a method value, if bound, or a method expression. It adds the wrapper
+// that a call of one goes through.
+func (p *Program) MethodValueEntries(f *types.Func, typeArgs []types.Type, bound bool) []*machine.Func {
+	if name, ok := symbolName(f, typeArgs); ok && bound {
+		if entries := p.Code.FuncsNamed(name + "-fm"); len(entries) > 0 {
+			return entries
+		}
+	}
+	return p.Entries(f, typeArgs)
+}
+
+// IsCompiled reports whether fn has any code. A generic function that is never instantiated has none.
+func (p *Program) IsCompiled(fn *ir.Function) bool {
+	fn = source.Outermost(fn)
+	return fn.Source() == nil || len(p.Compiled(fn)) > 0
+}
+
 // InterfaceEntries returns the code that an interface holding a value of type t runs for a method, or nil
 // if it cannot be named. That is mostly a wrapper, which may allocate on its own.
 func (p *Program) InterfaceEntries(t types.Type, method string) []*machine.Func {
@@ -131,7 +151,7 @@ func (p *Program) InterfaceEntries(t types.Type, method string) []*machine.Func 
 }
 
 func symbolName(f *types.Func, typeArgs []types.Type) (string, bool) {
-	if f.Pkg() == nil {
+	if f.Pkg() == nil || slices.Contains(typeArgs, nil) || f.Signature().TypeParams().Len() > len(typeArgs) {
 		return "", false
 	}
 	if named := typeid.Receiver(f); named != nil {
@@ -174,4 +194,14 @@ func methodSymbol(recv *types.Named, byPointer bool, method string) (string, boo
 		name = prefix + "(*" + strings.TrimPrefix(name, prefix) + ")"
 	}
 	return name + "." + method, true
+}
+
+// FileOf returns the path of the file that declares f, if it is one of its package's.
+func (p *Program) FileOf(f *machine.Func) string {
+	for _, path := range slices.Concat(f.Pkg.Files, f.Pkg.Assembly) {
+		if filepath.Base(path) == f.Base {
+			return path
+		}
+	}
+	return f.File
 }

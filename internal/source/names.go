@@ -155,3 +155,19 @@ func IsCompiledOut(b *ir.BasicBlock) bool {
 
 // IsTestFile reports whether a file is compiled only into tests.
 func IsTestFile(name string) bool { return strings.HasSuffix(name, "_test.go") }
+
+// IsZero reports whether v is nil, or the constant zero value of its type.
+func IsZero(v ir.Value) bool {
+	switch c, ok := v.(*ir.Const); {
+	case !ok:
+		return false
+	case c.Value == nil:
+		return true
+	case c.Value.Kind() == constant.Bool:
+		return !constant.BoolVal(c.Value)
+	case c.Value.Kind() == constant.String:
+		return constant.StringVal(c.Value) == ""
+	default:
+		return constant.Sign(c.Value) == 0
+	}
+}

@@ -125,3 +125,6 @@ func (p *Package) Func(name string) *ir.Function { return p.code().byName[name] 
 func (p *Package) FuncsAt(base string, line int) []*ir.Function {
 	return p.code().byLine[fileLine{base, line}]
 }
+
+// Text returns the contents of one of the package's Compiled files.
+func (p *Package) Text(path string) []byte { return p.contents()[slices.Index(p.Compiled, path)] }

@@ -1,0 +1,280 @@
+package known
+
+import (
+	"go/constant"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"honnef.co/go/tools/go/ir"
+	"honnef.co/go/tools/go/types/typeutil"
+
+	"github.com/zeroalloc/zeroalloc/internal/flow"
+	"github.com/zeroalloc/zeroalloc/internal/proof"
+	"github.com/zeroalloc/zeroalloc/internal/typeid"
+)
+
+// An Env is a function in one context.
+type Env struct {
+	Fn    *ir.Function
+	Types typeid.Args
+
+	world   *World
+	context Context
+	taken   map[edge]bool
+	live    []bool // by block; nil until solved
+	solving bool
+	values  map[ir.Value]Value
+	prover  *proof.Prover
+}
+
+type edge struct{ from, to *ir.BasicBlock }
+
+func newEnv(w *World, fn *ir.Function, c Context) *Env {
+	e := &Env{Fn: fn, world: w, context: c}
+	if c.Outer != nil {
+		e.Types = c.Outer.Types
+	} else if params := fn.TypeParams(); len(c.TypeArgs) > 0 && params.Len() == len(c.TypeArgs) {
+		e.Types = typeid.Args{}
+		for i, arg := range c.TypeArgs {
+			e.Types[params.At(i)] = arg
+		}
+	}
+	return e
+}
+
+// solve finds the edges that can be taken. It starts with none and adds those that the values so far
+// allow, until nothing changes, so a loop that is never entered adds nothing to the values it would change.
+func (e *Env) solve() {
+	if e.live != nil {
+		return
+	}
+	e.taken, e.live, e.solving = map[edge]bool{}, make([]bool, len(e.Fn.Blocks)), true
+	e.live[0] = true
+	if e.Fn.Recover != nil {
+		e.live[e.Fn.Recover.Index] = true
+	}
+	order := reversePostorder(e.Fn)
+	for first, again := true, true; again; first = false {
+		again = false
+		e.values = map[ir.Value]Value{}
+		visited := make([]bool, len(e.live))
+		for _, b := range order {
+			if visited[b.Index] = true; !e.live[b.Index] {
+				continue
+			}
+			for _, next := range e.successors(b) {
+				if !e.taken[edge{b, next}] {
+					e.taken[edge{b, next}], e.live[next.Index] = true, true
+					again = again || visited[next.Index] || !first // a loop may have used the old values
+				}
+			}
+		}
+	}
+	e.solving = false
+}
+
+func reversePostorder(fn *ir.Function) []*ir.BasicBlock {
+	var order []*ir.BasicBlock
+	seen := make([]bool, len(fn.Blocks))
+	var visit func(*ir.BasicBlock)
+	visit = func(b *ir.BasicBlock) {
+		if b != nil && !seen[b.Index] {
+			seen[b.Index] = true
+			for _, next := range b.Succs {
+				visit(next)
+			}
+			order = append(order, b)
+		}
+	}
+	visit(fn.Recover)
+	visit(fn.Blocks[0])
+	slices.Reverse(order)
+	return order
+}
+
+func (e *Env) successors(b *ir.BasicBlock) []*ir.BasicBlock {
+	switch control := b.Control().(type) {
+	case *ir.If:
+		if c := e.value(control.Cond).Const; c != nil && constant.BoolVal(c) {
+			return b.Succs[:1]
+		} else if c != nil {
+			return b.Succs[1:]
+		}
+	case *ir.ConstantSwitch:
+		tag, otherwise := e.value(control.Tag), -1
+		for i, cond := range control.Conds {
+			if cond == nil {
+				otherwise = i
+			} else if equal, ok := compare(tag, token.EQL, e.value(cond)); !ok {
+				return b.Succs
+			} else if equal {
+				return b.Succs[i : i+1]
+			}
+		}
+		if otherwise >= 0 {
+			return b.Succs[otherwise : otherwise+1]
+		}
+	}
+	return b.Succs
+}
+
+// IsLive reports whether a block can run.
+func (e *Env) IsLive(b *ir.BasicBlock) bool {
+	e.solve()
+	return e.live[b.Index]
+}
+
+// Value returns what is known of v.
+func (e *Env) Value(v ir.Value) Value {
+	e.solve()
+	if e.solving { // asked by a callee that is evaluated on the way
+		return Value{}
+	}
+	return e.value(v)
+}
+
+// Prover returns the prover for the function in this context.
+func (e *Env) Prover() *proof.Prover {
+	if e.prover == nil {
+		e.solve()
+		e.prover = proof.New(e.Fn, proof.Context{
+			Param: func(p *ir.Parameter) proof.Bounds { return boundsOf(e.param(p)) },
+			Taken: func(from, to *ir.BasicBlock) bool { return e.taken[edge{from, to}] },
+			Callee: func(call *ir.CallCommon) *ir.Function {
+				if callee := call.StaticCallee(); callee != nil && !inRuntime(callee) {
+					return e.world.src.Body(callee)
+				}
+				return nil
+			},
+			Sizes: e.world.src.Sizes,
+		})
+	}
+	return e.prover
+}
+
+func inRuntime(fn *ir.Function) bool {
+	return fn.Object() != nil && fn.Object().Pkg() != nil && fn.Object().Pkg().Path() == "runtime"
+}
+
+func (e *Env) param(p *ir.Parameter) Value {
+	if i := slices.Index(e.Fn.Params, p); i >= 0 && len(e.context.Args) > 0 {
+		return e.context.Args[i]
+	}
+	return Value{}
+}
+
+// boundsOf returns what the prover may assume of a value.
+func boundsOf(v Value) proof.Bounds {
+	b := proof.Unbounded()
+	switch {
+	case v.Bounds != nil:
+		b = *v.Bounds
+	case v.Nil == IsNil:
+		b.Len = proof.Interval{}
+	case v.Const == nil:
+	case v.Const.Kind() == constant.String:
+		n := int64(len(constant.StringVal(v.Const)))
+		b.Len = proof.Interval{Min: n, Max: n}
+	case v.Const.Kind() == constant.Int:
+		if n, exact := constant.Int64Val(v.Const); exact {
+			b.Value = proof.Interval{Min: n, Max: n}
+		}
+	}
+	return b
+}
+
+// Argument returns what a callee may assume of v, which is an argument of call.
+func (e *Env) Argument(v ir.Value, call ir.Instruction) Value {
+	arg := e.Value(v)
+	if arg.Func == nil && arg.Type == nil && arg.Nil != IsNil && !arg.HasOrigin() && isDispatched(v.Type()) {
+		arg.Origin = flow.Value(v)
+	}
+	if arg.Const == nil && arg.Nil != IsNil && hasLength(v.Type()) {
+		b, unknown := e.Prover().Bounds(v, call), proof.Unbounded()
+		if b.Value = unknown.Value; b.Len.Max < unknown.Len.Max || b.Room > 0 {
+			arg.Bounds = &b
+		}
+	}
+	return arg
+}
+
+// isDispatched reports whether values of type t, or its elements, can be called or have methods called.
+func isDispatched(t types.Type) bool {
+	if slice, ok := t.Underlying().(*types.Slice); ok {
+		t = slice.Elem()
+	}
+	iface, ok := t.Underlying().(*types.Interface)
+	return typeid.IsFunc(t) || ok && iface.NumMethods() > 0 && typeid.IsInterface(t)
+}
+
+func hasLength(t types.Type) bool {
+	switch u := typeutil.CoreType(t).(type) {
+	case *types.Slice:
+		return true
+	case *types.Basic:
+		return u.Info()&types.IsString != 0
+	}
+	return false
+}
+
+// Choices returns the values of which v is one: each is nil, a Func, a Type or an Origin.
+func (e *Env) Choices(v ir.Value) []Value {
+	var all []Value
+	seen := map[ir.Value]bool{}
+	var visit func(ir.Value)
+	visit = func(v ir.Value) {
+		if seen[v] {
+			return
+		}
+		seen[v] = true
+		value := e.Value(v)
+		phi, isPhi := v.(*ir.Phi)
+		switch {
+		case value.Func != nil || value.Type != nil || value.Nil == IsNil || value.HasOrigin():
+			all = append(all, value)
+		case isPhi:
+			for i, choice := range phi.Edges {
+				if e.taken[edge{phi.Block().Preds[i], phi.Block()}] {
+					visit(choice)
+				}
+			}
+		default:
+			all = append(all, Value{Origin: flow.Value(v)})
+		}
+	}
+	visit(v)
+	return all
+}
+
+// Concrete returns t with its type arguments in place, or nil if some are not known.
+func (e *Env) Concrete(t types.Type) types.Type {
+	if e != nil {
+		t = e.Types.Apply(t)
+	}
+	if typeid.IsGeneric(t) {
+		return nil
+	}
+	return t
+}
+
+// Enter returns the context in which a func value runs, given its arguments.
+func (v Value) Enter(args []Value) Context {
+	c := Context{Args: args}
+	if v.Func.Parent() != nil {
+		c.Closure, c.Outer = v.Closure, v.Env
+		return c
+	}
+	for _, arg := range TypeArgsOf(v.Func) {
+		c.TypeArgs = append(c.TypeArgs, v.Env.Concrete(arg))
+	}
+	return c
+}
+
+// TypeArgsOf returns the type arguments of an instance, or of the receiver of a method value.
+func TypeArgsOf(fn *ir.Function) []types.Type {
+	if f, ok := fn.Object().(*types.Func); ok && typeid.Receiver(f) != nil && len(fn.TypeArgs()) == 0 {
+		return slices.Collect(typeid.Receiver(f).TypeArgs().Types())
+	}
+	return fn.TypeArgs()
+}

@@ -1,0 +1,243 @@
+package upkeep
+
+import (
+	"cmp"
+	"go/types"
+	"slices"
+	"strings"
+
+	"honnef.co/go/tools/go/ir"
+
+	"github.com/zeroalloc/zeroalloc/internal/branch"
+	"github.com/zeroalloc/zeroalloc/internal/finding"
+	"github.com/zeroalloc/zeroalloc/internal/known"
+	"github.com/zeroalloc/zeroalloc/internal/source"
+)
+
+// Guards returns the claims of a block that lies behind checks which their own branches satisfy: once for
+// a nil or flag check, and amortized for a check of capacity or of a key in a cache.
+func Guards(b *ir.BasicBlock, env *known.Env, branches *branch.Analysis) []Claim {
+	var claims []Claim
+	for test := range branch.Tests(b) {
+		addr, claim := checked(test)
+		if addr == nil || isTransient(addr, env) {
+			continue
+		}
+		claim.Unless.Place = placeOf(addr)
+		g := guard{claim.Unless, branches}
+		if claim.Class == finding.Once && g.isAlwaysSatisfied(test.Arm, 0) ||
+			claim.Class == finding.Amortized && g.isSatisfiedAfter(b, test.Arm) {
+			claims = append(claims, claim)
+		}
+	}
+	return claims
+}
+
+// checked returns the address or map that a test is about, and the claim if its branch satisfies it.
+func checked(test branch.Test) (ir.Value, Claim) {
+	claim := func(class finding.Class, how change) Claim { return Claim{class, Undo{how: how}} }
+	subject, isZero := test.Zero()
+	if subject == nil {
+		subject, isZero = test.Cond, !test.Holds
+	}
+	if call, ok := subject.(*ir.Call); ok && source.Builtin(&call.Call) == "len" && isZero {
+		subject = call.Call.Args[0]
+	}
+	if part, ok := subject.(*ir.Extract); ok {
+		subject = part.Tuple
+	}
+	if lookup, ok := subject.(*ir.MapLookup); ok && isZero {
+		return lookup.X, claim(finding.Amortized, deletes)
+	}
+	switch addr := readFrom(subject); {
+	case addr != nil && isZero:
+		return addr, claim(finding.Once, zeroes)
+	case addr != nil && subject == test.Cond:
+		return addr, claim(finding.Once, raises)
+	}
+	return capacityIn(test.Cond, 0), claim(finding.Amortized, drops)
+}
+
+// readFrom returns the address that v is loaded from, plainly or atomically, or nil.
+func readFrom(v ir.Value) ir.Value {
+	switch v := v.(type) {
+	case *ir.Load:
+		return v.X
+	case *ir.Call:
+		if strings.HasPrefix(atomicOp(&v.Call), "Load") {
+			return v.Call.Args[0]
+		}
+	}
+	return nil
+}
+
+func atomicOp(call *ir.CallCommon) string {
+	if callee := call.StaticCallee(); callee != nil && len(call.Args) > 0 {
+		if f, ok := callee.Object().(*types.Func); ok && f.Pkg() != nil && f.Pkg().Path() == "sync/atomic" {
+			return f.Name()
+		}
+	}
+	return ""
+}
+
+// capacityIn returns the address of a slice whose capacity an expression depends on, or nil.
+func capacityIn(v ir.Value, depth int) ir.Value {
+	switch v := v.(type) {
+	case *ir.Call:
+		if source.Builtin(&v.Call) == "cap" {
+			return readFrom(v.Call.Args[0])
+		}
+	case *ir.BinOp:
+		if depth < 4 {
+			return cmp.Or(capacityIn(v.X, depth+1), capacityIn(v.Y, depth+1))
+		}
+	}
+	return nil
+}
+
+// written returns the address or map that an instruction writes to, and the value.
+func written(instr ir.Instruction) (to, value ir.Value) {
+	switch instr := instr.(type) {
+	case *ir.Store:
+		return instr.Addr, instr.Val
+	case *ir.MapUpdate:
+		return instr.Map, instr.Value
+	case *ir.Call:
+		if op := atomicOp(&instr.Call); strings.HasPrefix(op, "Store") || strings.Contains(op, "Swap") {
+			return instr.Call.Args[0], instr.Call.Args[len(instr.Call.Args)-1]
+		}
+	}
+	return nil, nil
+}
+
+type guard struct {
+	Undo
+	branches *branch.Analysis
+}
+
+// satisfies reports whether an instruction makes the check come out the other way next time.
+func (g guard) satisfies(instr ir.Instruction, depth int) bool {
+	if to, value := written(instr); to != nil {
+		return placeOf(to) == g.Place && (g.how == deletes || source.IsZero(value) == (g.how == raises))
+	}
+	if call, ok := instr.(*ir.Call); ok && depth < 3 {
+		if callee := call.Call.StaticCallee(); callee != nil {
+			if callee.Origin() != nil {
+				callee = callee.Origin()
+			}
+			return callee.Blocks != nil && g.isAlwaysSatisfied(callee.Blocks[0], depth+1)
+		}
+	}
+	return false
+}
+
+// isAlwaysSatisfied reports whether every ordinary path from start satisfies the check before it leaves.
+func (g guard) isAlwaysSatisfied(start *ir.BasicBlock, depth int) bool {
+	seen := map[*ir.BasicBlock]bool{}
+	var escapes func(*ir.BasicBlock) bool
+	escapes = func(b *ir.BasicBlock) bool {
+		if seen[b] || g.branches.IsDoomed(b) || b != start && g.branches.IsErrorPath(b) {
+			return false
+		}
+		seen[b] = true
+		return !start.Dominates(b) ||
+			!slices.ContainsFunc(b.Instrs, func(instr ir.Instruction) bool { return g.satisfies(instr, depth) }) &&
+				(len(b.Succs) == 0 || slices.ContainsFunc(b.Succs, escapes))
+	}
+	return !escapes(start)
+}
+
+// isSatisfiedAfter reports whether the check is satisfied within its arm, on the way to b or from it on.
+// Reslicing does not add capacity, so the arm in which a buffer is large enough does not count.
+func (g guard) isSatisfiedAfter(b, arm *ir.BasicBlock) bool {
+	return slices.ContainsFunc(b.Parent().Blocks, func(other *ir.BasicBlock) bool {
+		return arm.Dominates(other) && (other.Dominates(b) || b.Dominates(other)) &&
+			slices.ContainsFunc(other.Instrs, func(instr ir.Instruction) bool {
+				_, value := written(instr)
+				return g.satisfies(instr, 0) && (g.how != drops || value == nil || isFresh(value) || isCopied(value))
+			})
+	})
+}
+
+// isFresh reports whether v is a slice or map that has just been made.
+func isFresh(v ir.Value) bool {
+	switch v := v.(type) {
+	case *ir.MakeSlice, *ir.MakeMap:
+		return true
+	case *ir.Slice:
+		_, literal := v.X.(*ir.Alloc)
+		return literal
+	}
+	return false
+}
+
+// isCopied reports whether v is the result of a function, which may have moved a slice to a larger one.
+func isCopied(v ir.Value) bool {
+	call, ok := v.(*ir.Call)
+	return ok && source.Builtin(&call.Call) == ""
+}
+
+// Undoes returns the changes that a function makes to lasting places.
+func Undoes(fn *ir.Function) []Undo {
+	var all []Undo
+	for instr := range source.Instructions(fn) {
+		if call, ok := instr.(*ir.Call); ok && (source.Builtin(&call.Call) == "delete" || source.Builtin(&call.Call) == "clear") {
+			all = append(all, Undo{placeOf(call.Call.Args[0]), deletes})
+		}
+		to, value := written(instr)
+		if _, isMap := instr.(*ir.MapUpdate); to == nil || isMap || isTransient(to, nil) {
+			continue
+		}
+		for _, how := range changesBy(value, placeOf(to), instr.Block()) {
+			all = append(all, Undo{placeOf(to), how})
+		}
+		if s, ok := value.Type().Underlying().(*types.Struct); ok {
+			all = append(all, overwritten(value, s)...)
+		}
+	}
+	return all
+}
+
+func changesBy(value ir.Value, place Place, b *ir.BasicBlock) []change {
+	var changes []change
+	_, constant := value.(*ir.Const)
+	if basic, ok := value.Type().Underlying().(*types.Basic); ok && basic.Info()&types.IsBoolean != 0 {
+		if !constant {
+			return []change{zeroes, raises}
+		} else if !source.IsZero(value) {
+			return []change{raises}
+		}
+	}
+	slice, resliced := value.(*ir.Slice)
+	if source.IsZero(value) || resliced && slice.High != nil && source.IsZero(slice.High) {
+		changes = append(changes, zeroes)
+	}
+	if resliced && cutsFront(slice) || (source.IsZero(value) || isFresh(value)) && !isChecked(place, b) {
+		changes = append(changes, drops)
+	}
+	return changes
+}
+
+// isChecked reports whether b lies behind a test of a place, as code does that makes or trims a buffer
+// only when it has to.
+func isChecked(place Place, b *ir.BasicBlock) bool {
+	for test := range branch.Tests(b) {
+		if addr, _ := checked(test); addr != nil && placeOf(addr) == place {
+			return true
+		}
+	}
+	return false
+}
+
+// overwritten returns the changes to the fields that a struct literal leaves at their zero values.
+func overwritten(value ir.Value, s *types.Struct) []Undo {
+	var all []Undo
+	literal, _ := value.(*ir.CompositeValue)
+	for i := range s.NumFields() {
+		if source.IsZero(value) || literal != nil && source.IsZero(literal.Values[i]) {
+			place := fieldPlace(value.Type(), i)
+			all = append(all, Undo{place, zeroes}, Undo{place, drops})
+		}
+	}
+	return all
+}
