@@ -95,7 +95,7 @@ var meanings = map[string]string{
 }
 
 // temporary matches the names that the compiler makes up.
-var temporary = regexp.MustCompile(`~[rpb]\d+|\.autotmp_\d+|\.\.\. argument`)
+var temporary = regexp.MustCompile(`~[rpb]\d+|\.autotmp_\d+|\.\.\. argument(\.\.\.)?`)
 
 func (e escape) steps(dir string) []finding.Step {
 	var steps []finding.Step
@@ -106,10 +106,12 @@ func (e escape) steps(dir string) []finding.Step {
 		switch {
 		case !last && (!ok || madeUp != nil && madeUp[0] == 0):
 			continue
+		case !last && h.reason == "assign" && h.line == e.line: // it only names the value
+			continue
 		case h.reason == "call parameter" && strings.HasPrefix(h.expr, "append("):
 			meaning = "stored by %s"
-		case h.reason == "call parameter" && !last:
-			meaning = "passed through %s"
+		case !last && (h.reason == "call parameter" || strings.HasPrefix(h.reason, "assign")):
+			meaning = "passed on by %s"
 		case !ok && len(steps) == 0 && h.reason != "spill":
 			meaning = "escapes through %s"
 		case !ok:

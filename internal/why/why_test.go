@@ -70,7 +70,7 @@ func TestExplain(t *testing.T) {
 		finding finding.Finding
 		want    []string
 	}{
-		{at(file, "new(P)"), []string{"17 stored by p := new(P)", "18 stored by q := p", "19 stored by w.last = q"}},
+		{at(file, "new(P)"), []string{"18 passed on by q := p", "19 stored by w.last = q"}},
 		{inlined, []string{"11 returned by return &P{…}", "20 stored by append(w.all, …)"}},
 		{at(file, "var |v"), []string{"22 passed to (*W).keep(w, &v), which the compiler assumes may keep it"}},
 		{at(file, "count"), []string{"24 count is captured by a func literal that escapes"}},
