@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"cmp"
 	"fmt"
 	"go/token"
 	"path/filepath"
@@ -98,6 +99,9 @@ func (x *fileIndex) diagnostic(f finding.Finding) diagnostic {
 	d := analysis.Diagnostic{Pos: x.pos(f.Pos), Category: f.Kind.String(), Message: fmt.Sprintf("%s: %s", f.Kind, f.Message)}
 	if !d.Pos.IsValid() {
 		d.Pos = packageClause(x.pass)
+		for _, step := range f.Chain {
+			d.Pos = cmp.Or(x.pos(step.Pos), d.Pos)
+		}
 		dir, name := filepath.Split(f.Pos.Filename)
 		d.Message += fmt.Sprintf(", at %s/%s:%d", filepath.Base(dir), name, f.Pos.Line)
 	} else if end := x.pos(f.End); end > d.Pos && x.pass.Fset.File(end) == x.pass.Fset.File(d.Pos) {

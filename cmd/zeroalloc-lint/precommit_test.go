@@ -1,0 +1,5 @@
+package main
+
+import "testing"
+
+func TestPreCommit(t *testing.T) { runScripts(t, "testdata/precommit") }
