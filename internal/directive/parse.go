@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 
@@ -25,7 +26,10 @@ const (
 	Scratch Verb = "scratch"
 )
 
-const prefix = "//hot:"
+const (
+	prefix    = "//hot:"
+	wideColon = '\uff1a' // what a Chinese or Japanese keyboard types
+)
 
 var verbs = [...]Verb{Frame, Allow, Cold, Trust, Scratch}
 
@@ -72,7 +76,7 @@ func Parse(comment string) (*Directive, *Error) {
 	}
 	if verb, rest, ok := nearMiss(comment); ok {
 		err := &Error{Message: fmt.Sprintf("%q is not a directive: write %s%s", spelling(comment, rest), prefix, verb)}
-		if _, bad := parseArguments(verb, rest); bad == nil {
+		if _, bad := parseArguments(verb, rest); bad == nil && !strings.Contains(rest, "\n") {
 			err.Corrected = strings.TrimSpace(prefix + string(verb) + " " + rest)
 		}
 		return nil, err
@@ -160,7 +164,7 @@ func nearMiss(comment string) (verb Verb, arguments string, ok bool) {
 	if !isLine {
 		body = strings.TrimSuffix(strings.TrimPrefix(comment, "/*"), "*/")
 	}
-	if strings.HasPrefix(body, "\t") && !isLine || strings.HasPrefix(strings.TrimSpace(body), "//") {
+	if strings.HasPrefix(strings.TrimSpace(body), "//") {
 		return "", "", false // a quoted example
 	}
 	spaced := body != strings.TrimLeftFunc(body, unicode.IsSpace)
@@ -172,7 +176,7 @@ func nearMiss(comment string) (verb Verb, arguments string, ok bool) {
 			word, rest, split = word+next, more, true
 		}
 	}
-	word = strings.ToLower(word)
+	word = strings.ReplaceAll(strings.ToLower(word), string(wideColon), ":")
 	if len(word) < len("hot:c") || len(word) > len("hot:scratch")+2 || spaced && !strings.Contains(word, ":") {
 		return "", "", false
 	}
@@ -203,12 +207,24 @@ func MayOccur(src []byte) bool {
 		if src[0] != '/' && src[0] != '*' {
 			continue
 		}
-		// Within the distance that nearMiss accepts, the first word keeps its colon or its "hot".
-		start := bytes.TrimLeftFunc(src[1:], unicode.IsSpace)
-		start = start[:min(len(start), len("hot:")+1)]
-		if len(start) >= 3 && bytes.EqualFold(start[:3], []byte("hot")) ||
-			bytes.IndexByte(start, ':') >= 0 && !bytes.HasPrefix(start, []byte("go:")) && bytes.ContainsAny(start, "ht") {
+		if startsLikeDirective(bytes.TrimLeftFunc(src[1:], unicode.IsSpace)) {
 			return true
 		}
 	}
+}
+
+// startsLikeDirective looks at the start of a comment's first word. Within the distance that nearMiss
+// accepts, that keeps its "hot", or else its colon and an h or a t.
+func startsLikeDirective(text []byte) bool {
+	start := make([]rune, 0, len("hot:")+1)
+	for len(start) < cap(start) && len(text) > 0 {
+		r, size := utf8.DecodeRune(text)
+		if text = text[size:]; r != '\r' { // Go's scanner drops those
+			start = append(start, unicode.ToLower(r))
+		}
+	}
+	has := func(r rune) bool { return slices.Contains(start, r) }
+	word := string(start)
+	return strings.HasPrefix(word, "hot") ||
+		(has(':') || has(wideColon)) && (has('h') || has('t')) && !strings.HasPrefix(word, "go:")
 }

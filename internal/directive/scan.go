@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/ast"
 	"go/token"
+	"strings"
 )
 
 // A Set holds the directives of one package.
@@ -64,6 +65,9 @@ func (s *Set) Scan(fset *token.FileSet, file *ast.File) {
 	for _, group := range file.Comments {
 		for _, c := range group.List {
 			if d, err := Parse(c.Text); err != nil {
+				if strings.HasPrefix(c.Text, "/*") && sc.sharesLineWithCode(file, c) {
+					err.Corrected = "" // a line comment could swallow that code
+				}
 				s.Problems = append(s.Problems, Problem{c, *err})
 			} else if d != nil {
 				sc.loose[c] = &Placed{*d, c}
@@ -106,6 +110,19 @@ type scanner struct {
 
 func (sc *scanner) problem(p *Placed, format string, args ...any) {
 	sc.set.Problems = append(sc.set.Problems, Problem{p.Comment, Error{Message: fmt.Sprintf(format, args...)}})
+}
+
+func (sc *scanner) sharesLineWithCode(file *ast.File, c *ast.Comment) bool {
+	for n := range ast.Preorder(file) {
+		switch n.(type) {
+		case *ast.Comment, *ast.CommentGroup:
+		default:
+			if line := sc.line(c.End()); sc.line(n.Pos()) == line || sc.line(n.End()) == line {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // take attaches the directives with a verb that lie in groups, and returns the first.
