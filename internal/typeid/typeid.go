@@ -155,6 +155,7 @@ func (w *writer) members(keyword string, n int, member func(int) types.Object) {
 	for i := range n {
 		w.unsure = true
 		w.prefixed(" "+member(i).Id()+" ", member(i).Type())
+		w.WriteByte(';')
 	}
 	w.WriteByte('}')
 }
