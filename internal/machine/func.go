@@ -67,7 +67,7 @@ func (f *Func) IsWrapper() bool {
 
 // InRuntime reports whether f is part of the runtime, whose source explains nothing.
 func (f *Func) InRuntime() bool {
-	return strings.HasPrefix(f.Name, "runtime.") || runtimefn.IsRuntimePackage(f.Pkg.Path) && !f.sym.info().MayRepeat()
+	return packagePrefix(f.Name) == "runtime" || runtimefn.IsRuntimePackage(f.Pkg.Path) && !f.sym.info().MayRepeat()
 }
 
 // Leaf returns what the runtime table says of f, if the walk must stop there.

@@ -5,6 +5,7 @@ import "testing"
 func TestNames(t *testing.T) {
 	for _, c := range []struct{ symbol, prefix, local, kind string }{
 		{"main.main", "main", "main", ""},
+		{"runtime.link/api.F", "runtime.link/api", "F", ""},
 		{"a.com/b%2ev2.T.M", "a.com/b%2ev2", "T.M", ""},
 		{"a.com/b.(*T).M", "a.com/b", "T.M", ""},
 		{"a.com/b.(*T[go.shape.*c.com/d.U]).M", "a.com/b", "T.M", ""},

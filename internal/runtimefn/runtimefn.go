@@ -48,7 +48,7 @@ func Lookup(name string) (Effect, bool) {
 	if effect, ok := t.names[name]; ok {
 		return effect, true
 	}
-	if strings.HasPrefix(name, "runtime.") {
+	if strings.HasPrefix(name, "runtime.") && !strings.Contains(name, "/") { // not a module such as runtime.link/api
 		for _, family := range t.families {
 			if strings.HasPrefix(name, family.prefix) {
 				return family.effect, true

@@ -33,6 +33,7 @@ func TestLookup(t *testing.T) {
 		"runtime.memProfileInternal": Unlisted,
 		"runtime.printpanics":        Unlisted,
 		"runtime.systemstack":        Unlisted,
+		"runtime.memhash.dev/a.F":    Unlisted,
 		"runtime/game.newobject":     Unlisted,
 		"game/runtime.newobject":     Unlisted,
 		"":                           Unlisted,
