@@ -49,7 +49,9 @@ func (x index) explain(f finding.Finding) []finding.Step {
 func (x index) match(f finding.Finding) (best escape, ok bool) {
 	var within []escape
 	for _, e := range x.at(f.Pos) {
-		if !f.End.IsValid() || e.column >= f.Pos.Column && (f.End.Line > f.Pos.Line || e.column < f.End.Column) {
+		// A method value is reported at the method's name, which is just after the compiler's dot.
+		starts := e.column >= f.Pos.Column || e.column == f.Pos.Column-1 && f.Kind == finding.Closure
+		if !f.End.IsValid() || starts && (f.End.Line > f.Pos.Line || e.column < f.End.Column) {
 			within = append(within, e)
 		}
 	}
@@ -95,7 +97,7 @@ var meanings = map[string]string{
 }
 
 // temporary matches the names that the compiler makes up.
-var temporary = regexp.MustCompile(`~[rpb]\d+|\.autotmp_\d+|\.\.\. argument(\.\.\.)?`)
+var temporary = regexp.MustCompile(`~[rpb]\d+|#[a-z]+\d+|<node \w+>|\.autotmp_\d+|\.\.\. argument(\.\.\.)?`)
 
 func (e escape) steps(dir string) []finding.Step {
 	var steps []finding.Step
@@ -106,8 +108,8 @@ func (e escape) steps(dir string) []finding.Step {
 		switch {
 		case !last && (!ok || madeUp != nil && madeUp[0] == 0):
 			continue
-		case !last && h.reason == "assign" && h.line == e.line: // it only names the value
-			continue
+		case !last && strings.HasPrefix(h.reason, "assign") && (h.line == e.line || h.line == e.hops[i+1].line):
+			continue // it only names the value, or binds a parameter of an inlined call
 		case h.reason == "call parameter" && strings.HasPrefix(h.expr, "append("):
 			meaning = "stored by %s"
 		case !last && (h.reason == "call parameter" || strings.HasPrefix(h.reason, "assign")):

@@ -40,7 +40,10 @@ func (w *W) Step(c chan *P) {
 	var big [1 << 24]byte
 	big[v.x]++
 	c <- &P{}
+	w.do = w.stop
 }
+
+func (w *W) stop() {}
 `
 
 // at returns the finding for the first occurrence of text, or of the part of it after a "|".
@@ -66,6 +69,8 @@ func TestExplain(t *testing.T) {
 	}
 	inlined := at(file, "&P{x: 1}")
 	inlined.Chain = []finding.Step{{Pos: at(file, "all, |newP()").Pos}, {Pos: inlined.Pos}}
+	method := at(file, "w.|stop")
+	method.Kind = finding.Closure
 	tests := []struct {
 		finding finding.Finding
 		want    []string
@@ -77,6 +82,7 @@ func TestExplain(t *testing.T) {
 		{at(file, "func() { count++ }"), []string{"24 stored by w.do = func literal"}},
 		{at(file, "big"), []string{"25 big is too large for the stack"}},
 		{at(file, "&P{}"), []string{"27 sent by c <- (&P{})"}},
+		{method, []string{"28 stored by w.do = w.stop"}},
 		{at(file, "q := |p"), nil},
 	}
 	for _, run := range []string{"compiled", "replayed from the cache"} {
