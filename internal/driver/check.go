@@ -23,6 +23,9 @@ func check(pass *analysis.Pass, s *survey, host Host) (diagnostics []diagnostic,
 			err = fmt.Errorf("internal error: %v", cause)
 		}
 	}()
+	if s.err != nil {
+		return nil, s.err
+	}
 	sources := slices.DeleteFunc(slices.Clone(s.sources), func(f source) bool {
 		return isTestFile(f.path) && !s.testsMatter
 	})

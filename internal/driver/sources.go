@@ -2,6 +2,7 @@ package driver
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"go/ast"
@@ -38,14 +39,14 @@ func readFromDisk(paths []string) ([]source, error) {
 }
 
 // readSources returns the Go files of a package as they were before cgo.
-func readSources(pass *analysis.Pass) ([]source, error) {
+func readSources(pass *analysis.Pass, dir string) ([]source, error) {
 	var sources []source
 	for _, file := range pass.Files {
-		path, read := pass.Fset.File(file.FileStart).Name(), pass.ReadFile
+		path, read := writtenPath(pass, file), pass.ReadFile
 		if original := cgoOriginal(file); original != "" {
-			path, read = original, os.ReadFile
-		} else if filepath.Ext(path) != ".go" || strings.HasPrefix(filepath.Base(path), "_cgo_") {
-			continue // made by the go command, in its cache or its work directory
+			path, read = filepath.Join(dir, filepath.Base(original)), os.ReadFile
+		} else if path == "" {
+			continue
 		}
 		s, err := readSource(path, read)
 		if err != nil {
@@ -54,6 +55,37 @@ func readSources(pass *analysis.Pass) ([]source, error) {
 		sources = append(sources, s)
 	}
 	return sources, nil
+}
+
+// packageDir returns the directory of a package, or "" if the go command generated all of it. cgo's output
+// is the last resort: under -trimpath checkouts share it, and it names the one that was built first.
+func packageDir(pass *analysis.Pass) string {
+	var original string
+	for _, file := range pass.Files {
+		if path := writtenPath(pass, file); path != "" {
+			return filepath.Dir(path)
+		}
+		original = cmp.Or(original, cgoOriginal(file))
+	}
+	if original == "" {
+		return ""
+	}
+	if unit, err := ReadVetUnit(VetUnitFile(os.Args)); err == nil {
+		return unit.Dir
+	}
+	if m := pass.Module; m != nil && m.Dir != "" && strings.HasPrefix(pass.Pkg.Path(), m.Path) {
+		return filepath.Join(m.Dir, strings.TrimPrefix(pass.Pkg.Path(), m.Path))
+	}
+	return filepath.Dir(original)
+}
+
+// writtenPath returns the path of a file, or "" if the go command made it, in its cache or work directory.
+func writtenPath(pass *analysis.Pass, file *ast.File) string {
+	path := pass.Fset.File(file.FileStart).Name()
+	if filepath.Ext(path) != ".go" || strings.HasPrefix(filepath.Base(path), "_cgo_") || cgoOriginal(file) != "" {
+		return ""
+	}
+	return path
 }
 
 // cgoOriginal returns the file that cgo rewrote into this one, or "".
@@ -111,14 +143,6 @@ func digestOf(sources []source, below []digest) digest {
 		sum.Write(part[:])
 	}
 	return digest(sum.Sum(nil))
-}
-
-// dir returns the package's directory.
-func (s *survey) dir() string {
-	if len(s.sources) == 0 {
-		return "."
-	}
-	return filepath.Dir(s.sources[0].path)
 }
 
 // InStandardLibrary reports whether the package with an import path and a directory lies in a GOROOT.

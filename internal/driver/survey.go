@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -20,7 +21,7 @@ var surveyor = &analysis.Analyzer{
 	Doc:        "find the packages that the zeroalloc analyzers must check",
 	FactTypes:  []analysis.Fact{new(summary)},
 	ResultType: reflect.TypeFor[*survey](),
-	Run:        func(pass *analysis.Pass) (any, error) { return takeSurvey(pass) },
+	Run:        func(pass *analysis.Pass) (any, error) { return takeSurvey(pass), nil },
 }
 
 // A summary is the fact about a package and all below it: go vet passes on only the facts of direct imports.
@@ -50,18 +51,16 @@ func (s *summary) String() string {
 // A survey is what can be told of a package without the engine.
 type survey struct {
 	summary
+	dir         string
 	sources     []source
+	err         error             // from reading the sources; it counts only if the package matters
 	imports     map[string]digest // the GoFiles digest of each direct import, by its path
 	matters     bool              // there may be a finding
 	testsMatter bool              // its _test.go files may cause one
 }
 
-func takeSurvey(pass *analysis.Pass) (*survey, error) {
-	sources, err := readSources(pass)
-	if err != nil {
-		return nil, err
-	}
-	s := &survey{sources: sources, imports: map[string]digest{}}
+func takeSurvey(pass *analysis.Pass) *survey {
+	s := &survey{dir: packageDir(pass), imports: map[string]digest{}}
 	var goBelow, restBelow []digest
 	for _, imported := range pass.Pkg.Imports() {
 		var below summary
@@ -73,23 +72,25 @@ func takeSurvey(pass *analysis.Pass) (*survey, error) {
 			goBelow, restBelow = append(goBelow, below.GoFiles), append(restBelow, below.Rest)
 		}
 	}
-	if len(sources) == 0 && strings.HasSuffix(pass.Pkg.Path(), ".test") {
-		return s, nil // the main package that go test generates
+	if s.dir == "" && strings.HasSuffix(pass.Pkg.Path(), ".test") {
+		return s // the main package that go test generates
 	}
 	s.inspect(pass)
 
 	fact := s.summary
-	if InStandardLibrary(strings.TrimSuffix(pass.Pkg.Path(), "_test"), s.dir()) {
-		fact = summary{Rest: digestOf(sources, restBelow)}
+	s.sources, s.err = readSources(pass, s.dir)
+	if InStandardLibrary(strings.TrimSuffix(pass.Pkg.Path(), "_test"), s.dir) {
+		fact = summary{Rest: digestOf(s.sources, restBelow)}
 	} else {
-		others, err := readOtherSources(s.dir())
-		if err != nil {
-			return nil, err
-		}
-		fact.GoFiles, fact.Rest = digestOf(sources, goBelow), digestOf(others, restBelow)
+		others, err := readOtherSources(s.dir)
+		s.err = cmp.Or(s.err, err)
+		fact.GoFiles, fact.Rest = digestOf(s.sources, goBelow), digestOf(others, restBelow)
+	}
+	if s.err != nil {
+		fact.GoFiles = digest{1} // it matches no build, so an importer that is checked fails too
 	}
 	pass.ExportPackageFact(&fact)
-	return s, nil
+	return s
 }
 
 // inspect adds what the package itself holds to the summary, and decides which of its files matter.

@@ -80,24 +80,25 @@ func (r *Resolver) isValue(f *types.Func) bool {
 }
 
 func (r *Resolver) uses(f *types.Func) (all []use, ok bool) {
-	indexes, ok := r.users(f.Pkg().Path(), f.Name(), mentioning(f.Name()))
+	may := naming(f.Pkg(), f.Name())
+	if f.Signature().Recv() != nil {
+		may = selecting(f.Name())
+	}
+	indexes, ok := r.users(f.Pkg().Path(), f.Name(), may)
 	for _, idx := range indexes {
 		all = append(all, idx.funcs[typeid.Func(f)]...)
 	}
 	return all, ok
 }
 
-// invokes returns the interface calls that may run a method, if its type is ever in an interface.
-func (r *Resolver) invokes(f *types.Func) (all []ir.CallInstruction, ok bool) {
+// invokes returns the interface calls that may run a method, if its type is ever in an interface. It looks
+// in the package with a path and in those above it; with no path, everywhere.
+func (r *Resolver) invokes(f *types.Func, path string) (all []ir.CallInstruction, ok bool) {
 	recv := typeid.Receiver(f)
 	if recv == nil || !r.reach().IsDynamic(typeid.LinkPath(f.Pkg().Path(), f.Pkg().Name()), recv.Obj().Name()) {
 		return nil, true
 	}
-	path := f.Pkg().Path()
-	if f.Exported() {
-		path = "" // the interface can be anywhere
-	}
-	indexes, ok := r.users(path, f.Name(), mentioning(f.Name()))
+	indexes, ok := r.users(path, f.Name(), selecting(f.Name()))
 	for _, idx := range indexes {
 		for _, call := range idx.invokes[f.Name()] {
 			if typeid.MayMatch(call.Common().Method.Type(), f.Type()) {
@@ -109,6 +110,21 @@ func (r *Resolver) invokes(f *types.Func) (all []ir.CallInstruction, ok bool) {
 		}
 	}
 	return all, ok && !(f.Exported() && r.reach().CallsByName())
+}
+
+// lowestCaller returns a package that every interface with a method like f must import, or "".
+func lowestCaller(f *types.Func) string {
+	if !f.Exported() {
+		return f.Pkg().Path()
+	}
+	for _, vars := range []*types.Tuple{f.Signature().Params(), f.Signature().Results()} {
+		for v := range vars.Variables() {
+			if named, ok := types.Unalias(typeid.Deref(v.Type())).(*types.Named); ok && named.Obj().Pkg() == f.Pkg() {
+				return f.Pkg().Path()
+			}
+		}
+	}
+	return ""
 }
 
 // callers returns the reachable calls of fn. The trace is lost if there may be others.
@@ -123,7 +139,7 @@ func (t *trace) callers(fn *ir.Function) []ir.CallInstruction {
 		t.lost = true
 	default:
 		uses, usesOK := t.r.uses(f)
-		invokes, invokesOK := t.r.invokes(f)
+		invokes, invokesOK := t.r.invokes(f, lowestCaller(f))
 		t.lost = t.lost || !usesOK || !invokesOK
 		for _, u := range uses {
 			if t.r.canRun(u.at) {
@@ -232,7 +248,7 @@ func (r *Resolver) usersOf(fn *ir.Function) (users []*ir.Function, reachable boo
 	}
 	// The compiler may have resolved an interface call, and then inlined it.
 	if recv := typeid.Receiver(f); recv != nil && !r.prog.Source.PackageOf(fn).Standard {
-		invokes, _ := r.invokes(f)
+		invokes, _ := r.invokes(f, f.Pkg().Path())
 		for _, call := range invokes {
 			users = append(users, call.Parent())
 		}

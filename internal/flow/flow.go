@@ -131,6 +131,9 @@ func arity(fn *ir.Function, sig *types.Signature) bool { return len(fn.Params) =
 // Types returns the dynamic types that a place can hold, for a call of a method of an interface from
 // within a function.
 func (r *Resolver) Types(from Place, iface *types.Interface, method *types.Func, within *ir.Function) Result {
+	if r.isStandardOnly(iface) {
+		return r.GuessTypes(iface, method, within)
+	}
 	t := r.trace(from)
 	result := r.begin(t)
 	for _, target := range t.types {
@@ -145,6 +148,17 @@ func (r *Resolver) Types(from Place, iface *types.Interface, method *types.Func,
 		}
 	}
 	return result
+}
+
+// isStandardOnly reports whether only the standard library can implement an interface, as with
+// reflect.Type. Its few implementations are quicker to list than to trace.
+func (r *Resolver) isStandardOnly(iface *types.Interface) bool {
+	for m := range iface.Methods() {
+		if !m.Exported() && r.prog.Source.Package(m.Pkg().Path()).Standard {
+			return true
+		}
+	}
+	return false
 }
 
 func (r *Resolver) begin(t *trace) Result {

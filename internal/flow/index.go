@@ -4,6 +4,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"honnef.co/go/tools/go/ir"
 
@@ -108,8 +109,22 @@ func (r *Resolver) users(path, name string, may func(*source.Package) bool) (_ [
 	return r.open(packages), true
 }
 
-func mentioning(word string) func(*source.Package) bool {
-	return func(pkg *source.Package) bool { return pkg.Mentions(word) }
+// selecting passes the packages that may name a method or field. The standard library is formatted, so
+// there a selector is one word.
+func selecting(name string) func(*source.Package) bool {
+	return func(pkg *source.Package) bool {
+		return pkg.Standard && pkg.Mentions("."+name) || !pkg.Standard && pkg.Mentions(name)
+	}
+}
+
+// naming passes the packages that may name a function or variable of another.
+func naming(owner *types.Package, name string) func(*source.Package) bool {
+	return func(pkg *source.Package) bool {
+		if pkg.Standard {
+			return pkg.Imports[strings.TrimPrefix(owner.Path(), "vendor/")] != nil && pkg.Mentions("."+name)
+		}
+		return pkg.Imports[owner.Path()] != nil && pkg.Mentions(name)
+	}
 }
 
 func globalName(g *ir.Global) string { return g.Pkg.Pkg.Path() + "." + g.Name() }

@@ -227,7 +227,7 @@ func (t *trace) freeVar(v *ir.FreeVar) {
 func (t *trace) global(g *ir.Global) {
 	t.once(globalName(g), func() {
 		path := g.Pkg.Pkg.Path()
-		indexes, ok := t.r.users(path, g.Name(), mentioning(g.Name()))
+		indexes, ok := t.r.users(path, g.Name(), naming(g.Pkg.Pkg, g.Name()))
 		t.lost = t.lost || !ok
 		if token.IsExported(g.Name()) {
 			t.exported(path, "variable "+g.Name(), "")
@@ -243,12 +243,17 @@ func (t *trace) global(g *ir.Global) {
 }
 
 func (t *trace) field(f field) {
+	if f.pkg == "internal/abi" { // hash and equality functions, which the compiler writes and which never allocate
+		return
+	}
 	t.once(f, func() {
 		owner := t.r.prog.Source.Package(f.pkg)
 		indexes, ok := t.r.users(f.pkg, f.name, func(pkg *source.Package) bool {
+			if pkg.Standard {
+				return pkg.Mentions("."+f.name) || pkg.Mentions(f.name+":")
+			}
 			// A literal need not name its fields, nor even its type.
-			return pkg.User && (owner == nil || !owner.Standard) || pkg.Mentions(f.name) ||
-				!pkg.Standard && f.ownerName != "" && pkg.Mentions(f.ownerName)
+			return pkg.User && (owner == nil || !owner.Standard) || pkg.Mentions(f.name) || f.ownerName != "" && pkg.Mentions(f.ownerName)
 		})
 		t.lost = t.lost || !ok
 		if token.IsExported(f.name) {

@@ -19,13 +19,14 @@ type Env struct {
 	Fn    *ir.Function
 	Types typeid.Args
 
-	world   *World
-	context Context
-	taken   map[edge]bool
-	live    []bool // by block; nil until solved
-	solving bool
-	values  map[ir.Value]Value
-	prover  *proof.Prover
+	world    *World
+	context  Context
+	taken    map[edge]bool
+	live     []bool // by block; nil until solved
+	solving  bool
+	values   map[ir.Value]Value
+	prover   *proof.Prover
+	builtins map[string]bool // that the function calls
 }
 
 type edge struct{ from, to *ir.BasicBlock }
@@ -138,16 +139,23 @@ func (e *Env) Value(v ir.Value) Value {
 func (e *Env) Prover() *proof.Prover {
 	if e.prover == nil {
 		e.solve()
+		src := e.world.src
+		home := src.PackageOf(e.Fn)
+		isUsers := home != nil && home.User && !home.Standard
+		isSized := slices.ContainsFunc(e.context.Args, func(v Value) bool { return v.Bounds != nil })
 		e.prover = proof.New(e.Fn, proof.Context{
+			Brief: !isUsers,
 			Param: func(p *ir.Parameter) proof.Bounds { return boundsOf(e.param(p)) },
 			Taken: func(from, to *ir.BasicBlock) bool { return e.taken[edge{from, to}] },
 			Callee: func(call *ir.CallCommon) *ir.Function {
-				if callee := call.StaticCallee(); callee != nil && !inRuntime(callee) {
-					return e.world.src.Body(callee)
+				// A library's proofs stay within its package, unless its caller has sized a buffer for it.
+				callee := call.StaticCallee()
+				if callee == nil || inRuntime(callee) || !isUsers && !isSized && (home == nil || home.Standard || src.PackageOf(callee) != home) {
+					return nil
 				}
-				return nil
+				return src.Body(callee)
 			},
-			Sizes: e.world.src.Sizes,
+			Sizes: src.Sizes,
 		})
 	}
 	return e.prover
@@ -190,7 +198,7 @@ func (e *Env) Argument(v ir.Value, call ir.Instruction) Value {
 	if arg.Func == nil && arg.Type == nil && arg.Nil != IsNil && !arg.HasOrigin() && isDispatched(v.Type()) {
 		arg.Origin = flow.Value(v)
 	}
-	if arg.Const == nil && arg.Nil != IsNil && hasLength(v.Type()) {
+	if arg.Const == nil && arg.Nil != IsNil && hasLength(v.Type()) && e.MayBeBounded(v) {
 		b, unknown := e.Prover().Bounds(v, call), proof.Unbounded()
 		if b.Value = unknown.Value; b.Len.Max < unknown.Len.Max || b.Room > 0 {
 			arg.Bounds = &b

@@ -7,6 +7,7 @@ const (
 	proofFuel   = 400_000   // inequalities handled for one proof
 	boundsFuel  = 20_000    // and for one call of Bounds
 	readSteps   = 1_000_000 // instructions read for either
+	briefness   = 20        // what Context.Brief divides those by
 	maxRestarts = 4         // fresh starts, in one function, after a proof runs out of fuel
 )
 
@@ -49,7 +50,9 @@ func (e *engine) refuel(instr ir.Instruction, fuel int) *engine {
 	if e.root == nil || instr.Parent() != e.root.fn {
 		return nil
 	}
-	e.fuel, e.steps = fuel, readSteps
+	if e.fuel, e.steps = fuel, readSteps; e.Brief {
+		e.fuel, e.steps = fuel/briefness, readSteps/briefness
+	}
 	return e
 }
 

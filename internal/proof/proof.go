@@ -70,6 +70,9 @@ type Context struct {
 	// instance of a generic function that is the origin.
 	Callee func(*ir.CallCommon) *ir.Function
 
+	// Brief cuts the work spent on each question to a small fraction.
+	Brief bool
+
 	// Sizes is that of the target. It is required.
 	Sizes types.Sizes
 }

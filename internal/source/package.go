@@ -107,7 +107,8 @@ func (p *Package) Mentions(word string) bool {
 			}
 			i += from
 			from = i + len(word)
-			if (i == 0 || !continues(text[i-1])) && (from == len(text) || !continues(text[from])) {
+			if (i == 0 || !continues(word[0]) || !continues(text[i-1])) &&
+				(from == len(text) || !continues(word[len(word)-1]) || !continues(text[from])) {
 				return true
 			}
 		}

@@ -7,11 +7,20 @@ import (
 	"honnef.co/go/tools/go/ir"
 )
 
-// Syntax returns the source of an instruction, or nil. The closure for the body of a range over a
-// function has none of its own, and gets the loop.
+// Syntax returns the source of an instruction, or nil. In a range over a function, the closure for the body
+// and the call of the iterator have none of their own, and get the loop.
 func Syntax(instr ir.Instruction) ast.Node {
 	if closure, ok := instr.(*ir.MakeClosure); ok && closure.Fn.Parent() != nil {
 		return closure.Fn.Source()
+	}
+	if call, ok := instr.(*ir.Call); ok && call.Source() == nil && len(call.Call.Args) == 1 {
+		body := call.Call.Args[0]
+		if converted, ok := body.(*ir.ChangeType); ok {
+			body = converted.X
+		}
+		if closure, ok := body.(*ir.MakeClosure); ok {
+			return Syntax(closure)
+		}
 	}
 	return instr.Source()
 }

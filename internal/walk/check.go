@@ -14,12 +14,12 @@ import (
 // Check walks all roots, once. With perRoot, it then walks each on its own, for Report.Roots.
 func (w *Walker) Check(perRoot bool) finding.Report {
 	defer w.loader.stop()
-	w.beyond = map[state]*expedition{}
-	s := w.search(w.roots)
-	reached := w.reached(w.roots, s)
-	if w.findUndone(reached) {
-		w.beyond = map[state]*expedition{}
+	var s *search
+	var reached []*machine.Func
+	for again := true; again; again = w.findUndone(reached) { // an undone claim makes more code matter
+		w.beyond = map[searchKey]*expedition{}
 		s = w.search(w.roots)
+		reached = w.reached(w.roots, s)
 	}
 	report := finding.Report{Findings: w.findings(s)}
 	report.Summary = finding.Summary{
@@ -131,9 +131,10 @@ func countFunctions(funcs []*machine.Func) int {
 	return len(places)
 }
 
-// findUndone looks in the hot functions for what undoes the claims of the items, and reports whether any
-// is. It reads only the packages that can name the places in question.
+// findUndone looks in the hot functions for what undoes the claims of the items, and reports whether it
+// found any more. It reads only the packages that can name the places in question.
 func (w *Walker) findUndone(hot []*machine.Func) bool {
+	before := len(w.undone)
 	claimed, packages, exported := map[upkeep.Undo]bool{}, map[string]bool{}, false
 	for _, n := range w.nodes {
 		for _, it := range n.items {
@@ -158,5 +159,5 @@ func (w *Walker) findUndone(hot []*machine.Func) bool {
 			}
 		}
 	}
-	return len(w.undone) > 0
+	return len(w.undone) > before
 }

@@ -320,7 +320,7 @@ func (x *expansion) runsDefers(line int) bool {
 		return false
 	}
 	return line == x.prog.Source.Position(x.env.Fn.Source().End()).Line || len(x.index.on(line, func(instr ir.Instruction) bool {
-		switch instr.Source().(type) {
+		switch source.Syntax(instr).(type) {
 		case *ast.ReturnStmt, *ast.RangeStmt, *ast.DeferStmt:
 			return true
 		}

@@ -39,7 +39,7 @@ type Walker struct {
 	lines   map[*ir.Function]*lineIndex
 	waivers map[waiver]*waiver
 	undone  map[upkeep.Undo]bool
-	beyond  map[state]*expedition
+	beyond  map[searchKey]*expedition
 }
 
 // New returns a Walker for the marked functions and contracts of a program.
@@ -94,6 +94,7 @@ type item struct {
 	site      *site
 	siteClass finding.Class // that the site has of itself, apart from the claims
 	edges     []*edge
+	guess     *item
 	passed    *passed // computed when a waiver first needs it
 }
 

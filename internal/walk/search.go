@@ -92,7 +92,7 @@ func (s *search) inspect(v *ownVisit, it *item) {
 				s.enqueue(&ownVisit{next, v.root, v, it, nil, v.depth + 1})
 				continue
 			}
-			ex := s.explore(next)
+			ex := s.explore(searchKey{next, v.root.steady})
 			s.absorb(ex)
 			returns = append(returns, ex.returns...)
 			for _, site := range ex.sites {

@@ -10,6 +10,7 @@ import (
 	"honnef.co/go/tools/go/ir"
 
 	"github.com/zeroalloc/zeroalloc/internal/finding"
+	"github.com/zeroalloc/zeroalloc/internal/known"
 	"github.com/zeroalloc/zeroalloc/internal/machine"
 	"github.com/zeroalloc/zeroalloc/internal/runtimefn"
 	"github.com/zeroalloc/zeroalloc/internal/source"
@@ -127,7 +128,7 @@ func isStringConversion(from, to types.Type) bool {
 func (x *expansion) isProved(instr ir.Instruction, effect runtimefn.Effect) bool {
 	switch instr := instr.(type) {
 	case *ir.Call:
-		return effect == runtimefn.GrowSlice && x.env.Prover().AppendFits(instr)
+		return effect == runtimefn.GrowSlice && x.isWorthProving(instr) && x.env.Prover().AppendFits(instr)
 	case *ir.MapUpdate:
 		made := x.env.Prover().MapStaysSmall(instr)
 		return made != nil && x.isOnStack(made)
@@ -141,6 +142,13 @@ func (x *expansion) isProved(instr ir.Instruction, effect runtimefn.Effect) bool
 		return effect == runtimefn.Box && x.isSmallInteger(instr)
 	}
 	return false
+}
+
+// isWorthProving reports whether to try a proof for an append. Those of the standard library are many, and
+// can only fit if it deletes elements, tests the capacity or is given a buffer of known size.
+func (x *expansion) isWorthProving(call *ir.Call) bool {
+	_, resliced := call.Call.Args[0].(*ir.Slice)
+	return !x.pkg.Standard || resliced || x.env.MayBeBounded(call.Call.Args[0]) || x.env.Value(call.Call.Args[1]).Nil == known.IsNil
 }
 
 // isOnStack reports whether the machine code makes a map without the runtime.
