@@ -12,8 +12,8 @@ import (
 // sameBuild returns the package, among those that the engine checked, that the host is analyzing.
 // It fails unless both saw the same Go files, there and in every import outside the standard library:
 // a verdict on another build says nothing of this one.
-func sameBuild(checked []*buildgraph.Package, name string, sources []source, imports map[string]digest) (*buildgraph.Package, error) {
-	hasTests := slices.ContainsFunc(sources, func(s source) bool { return isTestFile(s.path) })
+func sameBuild(checked []*buildgraph.Package, name string, sources []source, imports map[string]summary) (*buildgraph.Package, error) {
+	hasTests := holdsTests(sources)
 	i := slices.IndexFunc(checked, func(p *buildgraph.Package) bool {
 		return p.Name == name && slices.ContainsFunc(p.Files, isTestFile) == hasTests
 	})
@@ -31,13 +31,20 @@ func sameBuild(checked []*buildgraph.Package, name string, sources []source, imp
 	digests := goFileDigests{}
 	for _, written := range slices.Sorted(maps.Keys(pkg.Imports)) {
 		imported := pkg.Imports[written]
+		if imports[imported.Path].Tested && !hasTests {
+			continue // a test's helper, which is analyzed over the test files and checked as it ships
+		}
 		if got, err := digests.of(imported); err != nil {
 			return nil, err
-		} else if got != imports[imported.Path] {
+		} else if got != imports[imported.Path].GoFiles {
 			return nil, fmt.Errorf("the files of %s, or of a package that it imports, differ", imported.Path)
 		}
 	}
 	return pkg, nil
+}
+
+func holdsTests(sources []source) bool {
+	return slices.ContainsFunc(sources, func(s source) bool { return isTestFile(s.path) })
 }
 
 func sameFiles(checked, analyzed []source) error {

@@ -29,6 +29,7 @@ type summary struct {
 	Contracts bool // an interface method, func type or field is marked
 	Generics  bool // a generic function is marked
 	Lifetimes bool // package arena or sync.Pool is used outside the standard library
+	Tested    bool // a package is built with its test files
 
 	// The digests change the fact, and so go vet's cache key for each importer, when any source changes.
 	GoFiles digest // Go files outside the standard library; the engine's build must give the same
@@ -53,14 +54,14 @@ type survey struct {
 	summary
 	dir         string
 	sources     []source
-	err         error             // from reading the sources; it counts only if the package matters
-	imports     map[string]digest // the GoFiles digest of each direct import, by its path
-	matters     bool              // there may be a finding
-	testsMatter bool              // its _test.go files may cause one
+	err         error              // from reading the sources; it counts only if the package matters
+	imports     map[string]summary // of each direct import, by its path
+	matters     bool               // there may be a finding
+	testsMatter bool               // its _test.go files may cause one
 }
 
 func takeSurvey(pass *analysis.Pass) *survey {
-	s := &survey{dir: packageDir(pass), imports: map[string]digest{}}
+	s := &survey{dir: packageDir(pass), imports: map[string]summary{}}
 	var goBelow, restBelow []digest
 	for _, imported := range pass.Pkg.Imports() {
 		var below summary
@@ -68,7 +69,8 @@ func takeSurvey(pass *analysis.Pass) *survey {
 			s.Contracts = s.Contracts || below.Contracts
 			s.Generics = s.Generics || below.Generics
 			s.Lifetimes = s.Lifetimes || below.Lifetimes
-			s.imports[imported.Path()] = below.GoFiles
+			s.Tested = s.Tested || below.Tested
+			s.imports[imported.Path()] = below
 			goBelow, restBelow = append(goBelow, below.GoFiles), append(restBelow, below.Rest)
 		}
 	}
@@ -84,6 +86,7 @@ func takeSurvey(pass *analysis.Pass) *survey {
 	} else {
 		others, err := readOtherSources(s.dir)
 		s.err = cmp.Or(s.err, err)
+		fact.Tested = fact.Tested || holdsTests(s.sources)
 		fact.GoFiles, fact.Rest = digestOf(s.sources, goBelow), digestOf(others, restBelow)
 	}
 	if s.err != nil {

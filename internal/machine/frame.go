@@ -69,6 +69,7 @@ func (f *Func) decode() {
 			frame.Of = &Func{Name: name, Place: Place{Pkg: f.Pkg}, prog: p, sym: f.sym, body: frame}
 		}
 		parent := frames[inlined.Parent+1]
+		parent.Of.locate(inlined.At.File)
 		parent.Inlined = append(parent.Inlined, frame)
 		frames = append(frames, frame)
 	}
@@ -83,6 +84,7 @@ func (f *Func) decode() {
 			call.TypeName, call.TypeSize = strings.TrimPrefix(types[0].info().Name, "type:"), p.sizeOf(types[0].symbol)
 		}
 		frame := frames[c.Inlined+1]
+		frame.Of.locate(c.At.File)
 		if !isCgoKeepAlive(frame.Of, call) && !(call.IsIndirect() && forward != nil && frame.Of.IsWrapper()) {
 			frame.Calls = append(frame.Calls, call)
 		}

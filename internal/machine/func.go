@@ -34,6 +34,16 @@ func (p *Program) funcOf(s symbol) *Func {
 	return fn
 }
 
+// isOnlyInlined reports whether f is a func literal with no code of its own, so that no value is of it.
+func (f *Func) isOnlyInlined() bool { return len(f.sym.data()) == 0 && f.IsLiteral() }
+
+// locate gives a func literal without code the file of a line in an inlined copy. Its symbol has only a line.
+func (f *Func) locate(file string) {
+	if f.File == "" && f.isOnlyInlined() {
+		f.File, f.Base, f.Pkg = file, path.Base(file), f.prog.home(f.sym, f.Name, file)
+	}
+}
+
 // CompiledIn returns the package whose archive holds f. For an instance of a generic function, that is
 // one that instantiates it.
 func (f *Func) CompiledIn() *buildgraph.Package { return f.sym.obj.pkg }

@@ -224,7 +224,9 @@ func (p *Program) FuncsAt(at Place) []*Func {
 				if !info.IsFunc() {
 					return
 				}
-				if fn := p.funcOf(s); !fn.IsWrapper() {
+				if fn := p.funcOf(s); fn.isOnlyInlined() {
+					p.byLine[Place{Line: fn.Line}] = append(p.byLine[Place{Line: fn.Line}], fn)
+				} else if !fn.IsWrapper() {
 					p.byLine[fn.Place] = append(p.byLine[fn.Place], fn)
 				}
 			})
@@ -232,6 +234,9 @@ func (p *Program) FuncsAt(at Place) []*Func {
 	}
 	return p.byLine[at]
 }
+
+// HasInlinedLiteral reports whether a func literal that has no code of its own starts on a line, in any file.
+func (p *Program) HasInlinedLiteral(line int) bool { return len(p.FuncsAt(Place{Line: line})) > 0 }
 
 // FuncsNamed returns the functions with a symbol name.
 func (p *Program) FuncsNamed(name string) []*Func {

@@ -43,10 +43,10 @@ const (
 // Start returns the line on which function i is declared. The file is "" if the object file does not say.
 func (f *File) Start(i int) Line {
 	info := f.aux(i, auxFuncInfo)
-	delta, n := binary.Varint(f.aux(i, auxFiles))
-	if len(info) < funcInfoFiles || n <= 0 {
+	if len(info) < funcInfoFiles {
 		return Line{}
 	}
+	delta, _ := binary.Varint(f.aux(i, auxFiles)) // 0 for a func literal that is only ever inlined
 	return Line{f.sourceFile(int(delta) - 1), int(int32(binary.LittleEndian.Uint32(info[funcInfoStartLine:])))}
 }
 

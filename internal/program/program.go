@@ -73,11 +73,20 @@ func (p *Program) Compiled(fn *ir.Function) []*machine.Func {
 	if fn.Source() == nil {
 		return nil
 	}
-	starts := []token.Pos{fn.Source().Pos(), fn.Pos()}
+	return slices.DeleteFunc(p.startingAt(p.Source.PackageOf(fn), startsOf(fn)), func(f *machine.Func) bool { return !sameSort(f, fn) })
+}
+
+// startsOf returns the positions that the compiler may take for the start of a function.
+func startsOf(fn *ir.Function) []token.Pos {
 	if loop, ok := fn.Source().(*ast.RangeStmt); ok {
-		starts[1] = loop.Range
+		return []token.Pos{loop.Pos(), loop.Range}
 	}
-	return slices.DeleteFunc(p.startingAt(p.Source.PackageOf(fn), starts), func(f *machine.Func) bool { return !sameSort(f, fn) })
+	return []token.Pos{fn.Source().Pos(), fn.Pos()}
+}
+
+// IsOnlyInlined reports whether a func literal that has no compiled copy was inlined wherever it is called.
+func (p *Program) IsOnlyInlined(fn *ir.Function) bool {
+	return slices.ContainsFunc(startsOf(fn), func(start token.Pos) bool { return p.Code.HasInlinedLiteral(p.Source.Position(start).Line) })
 }
 
 // CompiledDecl is Compiled for a declaration, and loads no IR.

@@ -33,6 +33,8 @@ type dispatcher struct {
 	args   []known.Value
 	seen   map[any]bool
 
+	underContract bool
+
 	targets  int // found so far, inert ones too
 	compiled []*machine.Func
 	unsealed bool // some part of the answer could be added to from outside the view
@@ -50,6 +52,7 @@ func (x *expansion) dispatch(it *item, instr ir.CallInstruction) {
 	d := x.newDispatcher(it, x.env.Fn, x.arguments(instr))
 	defer func() { x.dispatched = append(x.dispatched, d.compiled...) }()
 	contract := x.policy.ContractOf(call)
+	d.underContract = contract != nil
 	recvType, traced := x.receiverType(call), false
 	if recvType != nil {
 		d.callMethod(recvType, x.env.Value(call.Value).Inner, call.Method, false)
@@ -154,12 +157,19 @@ func (d *dispatcher) add(funcs []*machine.Func, t *target, guessed bool) {
 	}
 }
 
-// addDeclared adds a function that must have been compiled.
+// addDeclared adds a function that must have been compiled, unless it is generic and never instantiated.
 func (d *dispatcher) addDeclared(funcs []*machine.Func, t *target, guessed bool) {
-	if len(funcs) == 0 && !guessed {
+	sig := t.declared.Origin().Signature()
+	switch isGeneric := sig.TypeParams().Len()+sig.RecvTypeParams().Len() > 0; {
+	case len(funcs) > 0 || guessed:
+		d.add(funcs, t, guessed)
+	case !isGeneric || len(t.context.TypeArgs) > 0 && !slices.Contains(t.context.TypeArgs, nil):
 		d.it.site = unknownSite("", "calls "+typeid.Func(t.declared)+", whose compiled code was not found", remedyWaive)
+	case d.prog.PackageView && !d.underContract && d.prog.Source.Package(t.declared.Pkg().Path()).Given:
+		d.it.site = unknownSite("", "calls "+typeid.Short(t.declared)+", which only an importer instantiates; make it a //hot:frame contract, or run zeroalloc-lint on the whole program", remedyContract)
+	default:
+		d.targets++
 	}
-	d.add(funcs, t, guessed)
 }
 
 func (d *dispatcher) callContract(c *policy.Contract) {
@@ -185,7 +195,7 @@ func (d *dispatcher) callFunc(v known.Value, guessed bool) {
 	switch {
 	case t.literal != nil:
 		copies := d.copiesOf(v)
-		if len(copies) == 0 && !guessed && d.prog.IsCompiled(v.Func.Parent()) {
+		if len(copies) == 0 && !guessed && d.prog.IsCompiled(v.Func.Parent()) && !d.prog.IsOnlyInlined(v.Func) {
 			d.it.site = unknownSite("", "calls a "+source.Label(v.Func)+", whose compiled code was not found", remedyWaive)
 		}
 		d.add(copies, t, guessed)

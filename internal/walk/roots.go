@@ -105,12 +105,13 @@ func (w *Walker) addContract(c *policy.Contract) {
 			origin, within = src.PackageOf(t.At.Parent()), t.At.Parent()
 		}
 		d := w.newDispatcher(new(item), within, nil)
+		d.underContract = true
 		if c.Method != nil {
 			d.invoke(flow.Result{Targets: []flow.Target{t}}, c.Method)
 		} else {
 			d.callFuncs(flow.Result{Targets: []flow.Target{t}})
 		}
-		isGiven := func(f *machine.Func) bool { return f.Pkg.Given }
+		isGiven := func(f *machine.Func) bool { return f.Pkg.Given || f.CompiledIn().Given }
 		if !origin.Given && !slices.ContainsFunc(d.compiled, isGiven) || len(d.compiled) == 0 && d.it.site == nil {
 			continue
 		}
