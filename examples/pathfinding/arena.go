@@ -15,9 +15,9 @@ type Arena struct {
 
 func NewArena(seed uint64) *Arena {
 	// Pasted from WriteSizing, after a minute of seed 42.
-	a := arena.NewArena(100000, arena.WithSpill())
-	arena.Reserve[*unit](a, 1000)
-	arena.Reserve[sprite](a, 1000)
+	a := arena.NewArena(24400, arena.WithSpill())
+	arena.Reserve[*unit](a, 175)
+	arena.Reserve[sprite](a, 145)
 	return &Arena{world: newWorld(seed), scratch: a}
 }
 
