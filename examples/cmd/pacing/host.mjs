@@ -1,6 +1,8 @@
 // Runs the player under Node, and times its frames. main.wasm and wasm_exec.js lie beside this file.
 import fs from "node:fs";
 
+// Without a file system the loader prints through console.log, and an exit cuts long output short.
+Object.assign(globalThis, { fs });
 await import(new URL("wasm_exec.js", import.meta.url).href);
 
 const go = new Go();

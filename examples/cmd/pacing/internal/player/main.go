@@ -55,9 +55,9 @@ func main() {
 	}
 	scenery := level.Load(plan.LevelMiB)
 	g := newGame(plan.ZeroAlloc)
-	for range warmUpFrames {
-		g.update()
-	}
+	warmUp := plan
+	warmUp.Frames = warmUpFrames
+	timeFrames(warmUp, g.update)
 	runtime.GC()
 	var stats runtime.MemStats
 	runtime.ReadMemStats(&stats)
