@@ -28,6 +28,7 @@ const (
 )
 
 func main() {
+	paceCollector()
 	if vet.Invoked(os.Args[1:]) {
 		vet.Main()
 		return

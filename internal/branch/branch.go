@@ -118,14 +118,26 @@ func (a *Analysis) isAbortingCall(instr ir.Instruction) bool {
 		if abortsByName(f) {
 			return true
 		}
-		// Loading another package is worth it only if its machine code can abort at all.
-		if home := src.PackageOf(callee); home == nil || home != src.PackageOf(call.Parent()) &&
-			(home.Standard || !slices.ContainsFunc(a.prog.Entries(f, callee.TypeArgs()), a.mayReachAbort)) {
+		home := src.PackageOf(callee)
+		isBeside := home == src.PackageOf(call.Parent())
+		if home == nil || home.Standard && !isBeside {
+			return false
+		}
+		// Loading its source is worth it only if its machine code can abort at all.
+		if (home.Standard || !isBeside) && !slices.ContainsFunc(a.prog.Entries(f, callee.TypeArgs()), a.mayReachAbort) {
 			return false
 		}
 	}
 	body := src.Body(callee)
 	return body != nil && a.alwaysAborts(body)
+}
+
+// BodyBeside returns the body of a callee that is in the package of its caller, or nil.
+func (a *Analysis) BodyBeside(callee, caller *ir.Function) *ir.Function {
+	if src := a.prog.Source; src.PackageOf(callee) == src.PackageOf(caller) {
+		return src.Body(callee)
+	}
+	return nil
 }
 
 // abortsByName reports whether f is one of the standard library's ways to end a goroutine or the program.

@@ -84,7 +84,7 @@ func (r *Resolver) uses(f *types.Func) (all []use, ok bool) {
 	if f.Signature().Recv() != nil {
 		may = selecting(f.Name())
 	}
-	indexes, ok := r.users(f.Pkg().Path(), f.Name(), may)
+	indexes, ok := r.users(f.Pkg().Path(), f.Name(), may, f.Name())
 	for _, idx := range indexes {
 		all = append(all, idx.funcs[typeid.Func(f)]...)
 	}
@@ -98,7 +98,7 @@ func (r *Resolver) invokes(f *types.Func, path string) (all []ir.CallInstruction
 	if recv == nil || !r.reach().IsDynamic(typeid.LinkPath(f.Pkg().Path(), f.Pkg().Name()), recv.Obj().Name()) {
 		return nil, true
 	}
-	indexes, ok := r.users(path, f.Name(), selecting(f.Name()))
+	indexes, ok := r.users(path, f.Name(), selecting(f.Name()), "."+f.Name())
 	for _, idx := range indexes {
 		for _, call := range idx.invokes[f.Name()] {
 			if typeid.MayMatch(call.Common().Method.Type(), f.Type()) {

@@ -49,11 +49,7 @@ func (r *Resolver) typeOf(impl machine.Implementation) types.Type {
 	if impl.Pkg == nil || impl.Pkg.Path == "runtime" {
 		return nil
 	}
-	funcs := r.prog.Source.Packages[impl.Pkg.Index].Funcs()
-	if len(funcs) == 0 {
-		return nil
-	}
-	obj, ok := funcs[0].Pkg.Pkg.Scope().Lookup(name).(*types.TypeName)
+	obj, ok := r.prog.Source.Packages[impl.Pkg.Index].Types().Scope().Lookup(name).(*types.TypeName)
 	if !ok {
 		return nil
 	}
@@ -72,7 +68,7 @@ func (r *Resolver) guessFuncs(sig *types.Signature) []Target {
 	}
 	packages := slices.DeleteFunc(slices.Clone(r.prog.Source.Packages), func(p *source.Package) bool { return p.Standard })
 	t := r.newTrace()
-	for _, idx := range r.open(packages) {
+	for _, idx := range r.open(packages, nil) {
 		for _, use := range idx.funcValues {
 			if typeid.MayMatch(typeid.Signature(use.value.Type()), sig) && r.canRun(use.at) {
 				t.back(use.value, use.at)
@@ -116,7 +112,7 @@ func (r *Resolver) isExposed(pkg *source.Package, owner string) bool {
 	}
 	seen := map[string]bool{}
 	r.exposed[pkg] = seen
-	own := pkg.Funcs()[0].Pkg.Pkg
+	own := pkg.Types()
 	var visit func(types.Type)
 	visitIfExported := func(obj types.Object) {
 		if v, isVar := obj.(*types.Var); obj.Exported() || isVar && v.Embedded() {

@@ -4,17 +4,12 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 
 	"honnef.co/go/tools/go/ir"
 
 	"github.com/zeroalloc/zeroalloc/internal/source"
 	"github.com/zeroalloc/zeroalloc/internal/typeid"
 )
-
-// maxStandardPackages is how many packages of the standard library one step of a trace may load. The
-// callers of a much used function say little more than a guess does.
-const maxStandardPackages = 5
 
 // A field is a field of all structs of a type.
 type field struct {
@@ -56,85 +51,42 @@ type index struct {
 	methodValues map[string][]use               // of interface methods, by name
 	boxes        map[string][]*ir.MakeInterface // of named types that carry, by typeid.Owner
 	funcValues   []use                          // that are made here, or come from another package
-}
 
-// open returns the indexes of packages, loading them side by side.
-func (r *Resolver) open(packages []*source.Package) []*index {
-	var missing []*source.Package
-	for _, pkg := range packages {
-		if r.indexes[pkg] == nil {
-			r.indexes[pkg] = new(index)
-			missing = append(missing, pkg)
-		}
-	}
-	source.Each(missing, func(pkg *source.Package) { r.indexes[pkg].fill(pkg, r.prog.Source) })
-	all := make([]*index, len(packages))
-	for i, pkg := range packages {
-		all[i] = r.indexes[pkg]
-	}
-	return all
-}
-
-// users returns the indexes of the packages that may use a name which a package declares: those above it
-// that pass a test, if the name is exported. It is not ok if there are too many to load.
-func (r *Resolver) users(path, name string, may func(*source.Package) bool) (_ []*index, ok bool) {
-	candidates := r.prog.Source.Packages
-	owner := r.prog.Source.Package(path)
-	switch {
-	case path == "runtime":
-		return nil, false
-	case owner != nil && !token.IsExported(name):
-		return r.open([]*source.Package{owner}), true
-	case owner != nil:
-		if r.dependents[owner] == nil {
-			for _, pkg := range owner.Dependents() {
-				r.dependents[owner] = append(r.dependents[owner], r.prog.Source.Packages[pkg.Index])
-			}
-		}
-		candidates = r.dependents[owner]
-	}
-	var packages []*source.Package
-	standard := 0
-	for _, pkg := range candidates {
-		if pkg.Path == "runtime" || pkg != owner && (pkg.Standard || r.indexes[pkg] == nil) && !may(pkg) {
-			continue
-		}
-		if pkg.Standard {
-			if standard++; standard > maxStandardPackages {
-				return nil, false
-			}
-		}
-		packages = append(packages, pkg)
-	}
-	return r.open(packages), true
-}
-
-// selecting passes the packages that may name a method or field. The standard library is formatted, so
-// there a selector is one word.
-func selecting(name string) func(*source.Package) bool {
-	return func(pkg *source.Package) bool {
-		return pkg.Standard && pkg.Mentions("."+name) || !pkg.Standard && pkg.Mentions(name)
-	}
-}
-
-// naming passes the packages that may name a function or variable of another.
-func naming(owner *types.Package, name string) func(*source.Package) bool {
-	return func(pkg *source.Package) bool {
-		if pkg.Standard {
-			return pkg.Imports[strings.TrimPrefix(owner.Path(), "vendor/")] != nil && pkg.Mentions("."+name)
-		}
-		return pkg.Imports[owner.Path()] != nil && pkg.Mentions(name)
-	}
+	pending []*source.Postponed // functions that are not listed yet
+	words   map[string]bool     // that none of those mentions
 }
 
 func globalName(g *ir.Global) string { return g.Pkg.Pkg.Path() + "." + g.Name() }
 
-func (idx *index) fill(pkg *source.Package, src *source.Program) {
+// start lists the eager functions of a package.
+func (idx *index) start(pkg *source.Package, src *source.Program) {
 	*idx = index{
 		structs: map[string][]ir.Instruction{}, punned: map[string]bool{}, globals: map[string][]use{},
 		funcs: map[string][]use{}, invokes: map[string][]ir.CallInstruction{}, boxes: map[string][]*ir.MakeInterface{},
-		methodValues: map[string][]use{},
+		methodValues: map[string][]use{}, pending: slices.Clone(pkg.Postponed()), words: map[string]bool{},
 	}
+	idx.add(pkg.EagerFuncs(), pkg, src)
+	if pkg.Standard {
+		idx.noteTwins(pkg.Types().Scope())
+	}
+}
+
+// noteTwins takes a struct type that is defined from another for punned, since the function that converts
+// one to the other may never be listed.
+func (idx *index) noteTwins(scope *types.Scope) {
+	first := map[*types.Struct]types.Type{}
+	for _, name := range scope.Names() {
+		if obj, ok := scope.Lookup(name).(*types.TypeName); ok && !obj.IsAlias() {
+			if s, ok := obj.Type().Underlying().(*types.Struct); ok && first[s] == nil {
+				first[s] = obj.Type()
+			} else if ok {
+				idx.punned[typeid.Owner(first[s])], idx.punned[typeid.Owner(obj.Type())] = true, true
+			}
+		}
+	}
+}
+
+func (idx *index) add(funcs []*ir.Function, pkg *source.Package, src *source.Program) {
 	owners := map[types.Type]string{}
 	addStruct := func(t types.Type, i int, instr ir.Instruction) {
 		if s := typeid.Struct(t); s == nil || i >= 0 && !carries(s.Field(i).Type()) {
@@ -147,7 +99,7 @@ func (idx *index) fill(pkg *source.Package, src *source.Program) {
 		idx.structs[owners[t]] = append(idx.structs[owners[t]], instr)
 	}
 	var operands []*ir.Value
-	for _, fn := range pkg.Funcs() {
+	for _, fn := range funcs {
 		for instr := range source.Instructions(fn) {
 			switch instr := instr.(type) {
 			case *ir.FieldAddr:

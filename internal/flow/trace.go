@@ -227,7 +227,7 @@ func (t *trace) freeVar(v *ir.FreeVar) {
 func (t *trace) global(g *ir.Global) {
 	t.once(globalName(g), func() {
 		path := g.Pkg.Pkg.Path()
-		indexes, ok := t.r.users(path, g.Name(), naming(g.Pkg.Pkg, g.Name()))
+		indexes, ok := t.r.users(path, g.Name(), naming(g.Pkg.Pkg, g.Name()), g.Name())
 		t.lost = t.lost || !ok
 		if token.IsExported(g.Name()) {
 			t.exported(path, "variable "+g.Name(), "")
@@ -254,7 +254,7 @@ func (t *trace) field(f field) {
 			}
 			// A literal need not name its fields, nor even its type.
 			return pkg.User && (owner == nil || !owner.Standard) || pkg.Mentions(f.name) || f.ownerName != "" && pkg.Mentions(f.ownerName)
-		})
+		}, f.name, f.ownerName)
 		t.lost = t.lost || !ok
 		if token.IsExported(f.name) {
 			t.exported(f.pkg, "field "+f.name, f.owner)

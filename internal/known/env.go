@@ -19,12 +19,15 @@ type Env struct {
 	Fn    *ir.Function
 	Types typeid.Args
 
-	world    *World
-	context  Context
-	taken    map[edge]bool
-	live     []bool // by block; nil until solved
-	solving  bool
-	values   map[ir.Value]Value
+	world   *World
+	context Context
+	live    []bool        // by block; nil until solved
+	skipped []edge        // between live blocks, but never taken
+	taken   map[edge]bool // only while solving
+	solving bool
+
+	// What Forget drops.
+	values   map[ir.Value]*Value // nil for the zero Value
 	prover   *proof.Prover
 	builtins map[string]bool // that the function calls
 }
@@ -58,7 +61,7 @@ func (e *Env) solve() {
 	order := reversePostorder(e.Fn)
 	for first, again := true, true; again; first = false {
 		again = false
-		e.values = map[ir.Value]Value{}
+		clear(e.values)
 		visited := make([]bool, len(e.live))
 		for _, b := range order {
 			if visited[b.Index] = true; !e.live[b.Index] {
@@ -72,7 +75,29 @@ func (e *Env) solve() {
 			}
 		}
 	}
-	e.solving = false
+	for _, b := range order {
+		for _, next := range b.Succs {
+			if e.live[b.Index] && e.live[next.Index] && !e.taken[edge{b, next}] {
+				e.skipped = append(e.skipped, edge{b, next})
+			}
+		}
+	}
+	e.taken, e.solving = nil, false
+}
+
+// isTaken reports whether control can pass from one block to another.
+func (e *Env) isTaken(from, to *ir.BasicBlock) bool {
+	if e.solving {
+		return e.taken[edge{from, to}]
+	}
+	return e.live[from.Index] && e.live[to.Index] && !slices.Contains(e.skipped, edge{from, to})
+}
+
+// Forget frees what can be worked out again, which is more than the function's IR takes.
+func (e *Env) Forget() {
+	if !e.solving {
+		e.values, e.prover, e.builtins = nil, nil, nil
+	}
 }
 
 func reversePostorder(fn *ir.Function) []*ir.BasicBlock {
@@ -146,14 +171,16 @@ func (e *Env) Prover() *proof.Prover {
 		e.prover = proof.New(e.Fn, proof.Context{
 			Brief: !isUsers,
 			Param: func(p *ir.Parameter) proof.Bounds { return boundsOf(e.param(p)) },
-			Taken: func(from, to *ir.BasicBlock) bool { return e.taken[edge{from, to}] },
-			Callee: func(call *ir.CallCommon) *ir.Function {
-				// A library's proofs stay within its package, unless its caller has sized a buffer for it.
-				callee := call.StaticCallee()
-				if callee == nil || inRuntime(callee) || !isUsers && !isSized && (home == nil || home.Standard || src.PackageOf(callee) != home) {
+			Taken: e.isTaken,
+			Body: func(fn *ir.Function) *ir.Function {
+				if inRuntime(fn) {
 					return nil
 				}
-				return src.Body(callee)
+				return src.Body(fn)
+			},
+			// A library's proofs stay within its package, unless its caller has sized a buffer for it.
+			Skips: func(callee *ir.Function) bool {
+				return !isUsers && !isSized && (home == nil || home.Standard || src.PackageOf(callee) != home)
 			},
 			Sizes: src.Sizes,
 		})
@@ -198,13 +225,25 @@ func (e *Env) Argument(v ir.Value, call ir.Instruction) Value {
 	if arg.Func == nil && arg.Type == nil && arg.Nil != IsNil && !arg.HasOrigin() && isDispatched(v.Type()) {
 		arg.Origin = flow.Value(v)
 	}
-	if arg.Const == nil && arg.Nil != IsNil && hasLength(v.Type()) && e.MayBeBounded(v) {
+	if arg.Const == nil && arg.Nil != IsNil && hasLength(v.Type()) && !e.isRecursion(call) && e.MayBeBounded(v) {
 		b, unknown := e.Prover().Bounds(v, call), proof.Unbounded()
 		if b.Value = unknown.Value; b.Len.Max < unknown.Len.Max || b.Room > 0 {
 			arg.Bounds = &b
 		}
 	}
 	return arg
+}
+
+// isRecursion reports whether the function calls itself, and has many contexts already. Bounds that grow
+// with each call would use up the rest.
+func (e *Env) isRecursion(instr ir.Instruction) bool {
+	const few = 4
+	call, ok := instr.(ir.CallInstruction)
+	if !ok || e.world.contexts[e.Fn] < few || call.Common().StaticCallee() == nil {
+		return false
+	}
+	callee := call.Common().StaticCallee()
+	return callee.Name() == e.Fn.Name() && e.world.src.Body(callee) == e.Fn
 }
 
 // isDispatched reports whether values of type t, or its elements, can be called or have methods called.
@@ -243,7 +282,7 @@ func (e *Env) Choices(v ir.Value) []Value {
 			all = append(all, value)
 		case isPhi:
 			for i, choice := range phi.Edges {
-				if e.taken[edge{phi.Block().Preds[i], phi.Block()}] {
+				if e.isTaken(phi.Block().Preds[i], phi.Block()) {
 					visit(choice)
 				}
 			}

@@ -19,11 +19,18 @@ func (e *Env) value(v ir.Value) Value {
 	if c, ok := v.(*ir.Const); ok {
 		return e.constant(c)
 	}
-	value, ok := e.values[v]
-	if !ok {
-		e.values[v] = Value{} // what a loop finds if it comes back to v
-		value = e.eval(v)
-		e.values[v] = value
+	if known, ok := e.values[v]; known != nil {
+		return *known
+	} else if ok {
+		return Value{}
+	}
+	if e.values == nil {
+		e.values = map[ir.Value]*Value{}
+	}
+	e.values[v] = nil // what a loop finds if it comes back to v
+	value := e.eval(v)
+	if value != (Value{}) {
+		e.values[v] = new(value)
 	}
 	return value
 }
@@ -70,7 +77,7 @@ func (e *Env) eval(v ir.Value) Value {
 	case *ir.Phi:
 		var choices []Value
 		for i, choice := range v.Edges {
-			if choice != v && e.taken[edge{v.Block().Preds[i], v.Block()}] {
+			if choice != v && e.isTaken(v.Block().Preds[i], v.Block()) {
 				choices = append(choices, e.value(choice))
 			}
 		}

@@ -140,7 +140,7 @@ func (p *Policy) Contracts(resolver *flow.Resolver) []*Contract {
 	seen := map[int]bool{}
 	for _, c := range cs.all {
 		if field, ok := c.marked.Object.(*types.Var); ok {
-			c.add(nil, resolver.Funcs(c.field(), typeid.Signature(field.Type()), c.Pkg.Funcs()[0]))
+			c.add(nil, resolver.Funcs(c.field(), typeid.Signature(field.Type()), c.Pkg.EagerFuncs()[0]))
 			continue
 		}
 		for _, pkg := range c.Pkg.Dependents() {

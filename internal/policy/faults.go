@@ -122,7 +122,7 @@ func declares(pkg *source.Package, name string) bool {
 			if !ok {
 				return false
 			}
-			label, _ := describe(fn)
+			label, _ := source.Describe(fn)
 			return label == name
 		})
 	})

@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"go/ast"
 	"go/token"
 	"slices"
 
@@ -25,7 +24,7 @@ func (p *Policy) Marks() []*Mark {
 	var marks []*Mark
 	for _, pkg := range p.packages {
 		for _, d := range pkg.Directives().Funcs {
-			label, generic := describe(d.Func)
+			label, generic := source.Describe(d.Func)
 			if d.Verb != directive.Frame || !generic && !p.Covers(pkg, d.Func.Pos()) {
 				continue
 			}
@@ -48,21 +47,4 @@ func (p *Policy) Marks() []*Mark {
 // a test binary only those of the test files are: the others are checked without the tests' values.
 func (p *Policy) Covers(pkg *source.Package, pos token.Pos) bool {
 	return pkg.Given && (!p.prog.Source.Build.Test || source.IsTestFile(p.prog.Source.Position(pos).Filename))
-}
-
-// describe returns "Func" or "Type.Method", and whether there are type parameters.
-func describe(decl *ast.FuncDecl) (label string, generic bool) {
-	generic = decl.Type.TypeParams != nil
-	if decl.Recv == nil || len(decl.Recv.List) == 0 {
-		return decl.Name.Name, generic
-	}
-	for n := range ast.Preorder(decl.Recv.List[0].Type) {
-		switch n := n.(type) {
-		case *ast.IndexExpr, *ast.IndexListExpr:
-			generic = true
-		case *ast.Ident:
-			return n.Name + "." + decl.Name.Name, generic
-		}
-	}
-	return decl.Name.Name, generic
 }

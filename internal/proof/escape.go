@@ -55,7 +55,7 @@ func (f *flow) mayInlineGoto(call *ir.Call, seen map[*ir.Function]bool) bool {
 	if *f.steps--; *f.steps < 0 {
 		return true
 	}
-	fn := f.prover.context.body(&call.Call)
+	fn := f.prover.context.source(&call.Call)
 	if fn == nil || seen[fn] || len(fn.Blocks) > maxInlinedBlocks {
 		return false
 	}
@@ -220,7 +220,7 @@ func (f *flow) staysInCallee(call *ast.CallExpr, common *ir.CallCommon, index in
 	if f.depth == 2*maxCallDepth || common.Signature().Variadic() || !f.callsByName(call, common) {
 		return false
 	}
-	fn := f.prover.context.body(common)
+	fn := f.prover.context.source(common)
 	if fn == nil || f.prover.treeOf(fn) == nil {
 		return false
 	}
@@ -281,7 +281,13 @@ func (f *flow) mayReach(fn *ir.Function, seen map[*ir.Function]bool) bool {
 	if origin := fn.Origin(); origin != nil {
 		fn = origin
 	}
-	if seen[fn] || fn.Pkg != nil && fn.Pkg.Pkg.Path() != f.fn.Pkg.Pkg.Path() {
+	if fn.Pkg != nil && fn.Pkg.Pkg.Path() != f.fn.Pkg.Pkg.Path() {
+		return false
+	}
+	if fn.Blocks == nil {
+		fn = f.prover.context.Body(fn)
+	}
+	if fn == nil || seen[fn] {
 		return false
 	}
 	seen[fn] = true

@@ -74,8 +74,8 @@ func (w *walk) visitCall(p *Prover, call *ir.Call) {
 		w.record(call, p.AppendFits(call))
 	case pkg == "strconv":
 		w.record(call, p.CallFits(call))
-	case pkg != "strings" && pkg != "math":
-		if callee := w.callee(&call.Call); callee != nil {
+	case pkg != "strings" && pkg != "math" && call.Call.StaticCallee() != nil:
+		if callee := w.body(call.Call.StaticCallee()); callee != nil {
 			c := w.context()
 			c.Param = func(param *ir.Parameter) Bounds {
 				return p.Bounds(call.Call.Args[slices.Index(callee.Params, param)], call)

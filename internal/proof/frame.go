@@ -142,10 +142,18 @@ func (e *engine) enter(f *frame, call *ir.Call) *frame {
 
 // body returns the source of a static callee, or nil.
 func (c Context) body(call *ir.CallCommon) *ir.Function {
-	if c.Callee == nil || call.StaticCallee() == nil {
+	if callee := call.StaticCallee(); callee != nil && c.Skips != nil && c.Skips(callee) {
 		return nil
 	}
-	fn := c.Callee(call)
+	return c.source(call)
+}
+
+// source is body, for a callee that would be skipped too.
+func (c Context) source(call *ir.CallCommon) *ir.Function {
+	if c.Body == nil || call.StaticCallee() == nil {
+		return nil
+	}
+	fn := c.Body(call.StaticCallee())
 	if fn == nil || len(fn.Blocks) == 0 || len(fn.Params) != len(call.Args) {
 		return nil
 	}

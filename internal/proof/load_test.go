@@ -36,11 +36,7 @@ func (p *program) load(pattern string) *ir.Package {
 	return built[0]
 }
 
-func (p *program) callee(call *ir.CallCommon) *ir.Function {
-	fn := call.StaticCallee()
-	if fn == nil {
-		return nil
-	}
+func (p *program) body(fn *ir.Function) *ir.Function {
 	if fn.Origin() != nil {
 		fn = fn.Origin()
 	}
@@ -57,7 +53,7 @@ func (p *program) callee(call *ir.CallCommon) *ir.Function {
 }
 
 func (p *program) context() Context {
-	return Context{Callee: p.callee, Sizes: types.SizesFor("gc", runtime.GOARCH)}
+	return Context{Body: p.body, Sizes: types.SizesFor("gc", runtime.GOARCH)}
 }
 
 // instructions lists the instructions of fn that have type T.

@@ -66,9 +66,13 @@ type Context struct {
 	// If nil, all can. It must not ask the Prover that it belongs to.
 	Taken func(from, to *ir.BasicBlock) bool
 
-	// Callee returns the source body of a static callee, or nil. For an
-	// instance of a generic function that is the origin.
-	Callee func(*ir.CallCommon) *ir.Function
+	// Body returns the source of a function, or nil. For an instance of a
+	// generic function that is the origin. If nil, no function has any.
+	Body func(*ir.Function) *ir.Function
+
+	// Skips reports whether a callee is not worth reading for its sizes and
+	// side effects. If nil, all are.
+	Skips func(*ir.Function) bool
 
 	// Brief cuts the work spent on each question to a small fraction.
 	Brief bool

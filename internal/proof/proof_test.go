@@ -148,8 +148,8 @@ func f(s []int, name string) []int {
 }
 `)
 	c := prog.context()
-	c.Callee = func(call *ir.CallCommon) *ir.Function {
-		t.Errorf("asked for %s", call.Value.Name())
+	c.Body = func(fn *ir.Function) *ir.Function {
+		t.Errorf("asked for %s", fn.Name())
 		return nil
 	}
 	if fn := pkg.Func("f"); !New(fn, c).AppendFits(lastCall(fn, "append")) {

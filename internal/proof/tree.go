@@ -35,7 +35,7 @@ func (p *Prover) treeOf(fn *ir.Function) *tree {
 
 func newTree(fn *ir.Function) *tree {
 	body := bodyOf(fn)
-	if body == nil || fn.Pkg == nil || fn.Pkg.Pkg.Scope().Innermost(body.Pos()) == nil {
+	if body == nil || fn.Pkg == nil || scopeAround(fn).Innermost(body.Pos()) == nil {
 		return nil
 	}
 	t := &tree{
@@ -80,9 +80,21 @@ func newTree(fn *ir.Function) *tree {
 	return t
 }
 
+// scopeAround returns the scope of the declaration that is or holds fn. That of
+// the package may lead to a copy of the declaration without its body.
+func scopeAround(fn *ir.Function) *types.Scope {
+	for fn.Parent() != nil {
+		fn = fn.Parent()
+	}
+	if f, ok := fn.Object().(*types.Func); ok && f.Scope() != nil {
+		return f.Scope()
+	}
+	return fn.Pkg.Pkg.Scope()
+}
+
 // object returns what id refers to, or declares.
 func (t *tree) object(id *ast.Ident) types.Object {
-	scope := t.fn.Pkg.Pkg.Scope().Innermost(id.Pos())
+	scope := scopeAround(t.fn).Innermost(id.Pos())
 	if scope == nil {
 		return nil
 	}

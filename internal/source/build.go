@@ -1,28 +1,31 @@
 package source
 
 import (
-	"bufio"
-	"fmt"
 	"go/ast"
 	"go/types"
-	"maps"
-	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 
-	"golang.org/x/tools/go/gcexportdata"
 	"honnef.co/go/tools/go/ir"
 
-	"github.com/zeroalloc/zeroalloc/internal/buildgraph"
 	"github.com/zeroalloc/zeroalloc/internal/typeid"
 )
 
 // code is the IR of a package.
 type code struct {
-	funcs  []*ir.Function
+	types   *types.Package
+	prog    *ir.Program
+	imports importer
+	eager   []*ir.Function
+	marked  map[*ast.Ident]Marked
+
+	postponed []*Postponed // in the order of the source
+	named     map[string]*Postponed
+
+	mu     sync.Mutex // held while postponed functions are built, and added to the maps
 	byName map[string]*ir.Function
 	byLine map[fileLine][]*ir.Function
-	marked map[*ast.Ident]Marked
 }
 
 type fileLine struct {
@@ -30,36 +33,43 @@ type fileLine struct {
 	line int
 }
 
+// build loads the package's declarations, its initializers, and the functions that it does not postpone.
 func (p *Package) build() (c *code) {
-	c = &code{byName: map[string]*ir.Function{}, byLine: map[fileLine][]*ir.Function{}}
+	c = &code{
+		types: types.NewPackage(p.Path, p.Name), imports: importer{p, map[string]*types.Package{}},
+		named: map[string]*Postponed{}, byName: map[string]*ir.Function{}, byLine: map[fileLine][]*ir.Function{},
+	}
 	defer p.survive()
 	if len(p.Compiled) == 0 {
 		return c
 	}
-	pkg, info, err := p.TypeCheck()
+	files := p.postpone(c)
+	info, err := p.check(c.types, files, c.imports)
 	if err != nil {
 		p.prog.fail(p, err)
 		return c
 	}
-	prog := ir.NewProgram(p.prog.Fset, ir.BareInits)
-	for _, imported := range pkg.Imports() {
-		prog.CreatePackage(imported, nil, nil, true)
+	c.prog = ir.NewProgram(p.prog.Fset, ir.BareInits)
+	for _, imported := range c.types.Imports() {
+		c.prog.CreatePackage(imported, nil, nil, true)
 	}
-	built := prog.CreatePackage(pkg, p.Syntax(), info, false)
+	built := c.prog.CreatePackage(c.types, files, info, false)
 	built.Build()
 	for _, fn := range built.Functions {
-		if f, ok := fn.Object().(*types.Func); ok {
-			c.byName[typeid.Short(f)] = fn
+		if f, declared := fn.Object().(*types.Func); !declared || c.named[typeid.Short(f)] == nil {
+			c.eager = append(c.eager, c.add(p.prog, fn)...)
 		}
-		c.add(p.prog, fn)
 	}
 	c.marked = p.resolveMarks(info)
 	*info = types.Info{} // generic functions hold on to it, and it is larger than the IR
 	return c
 }
 
-func (c *code) add(prog *Program, fn *ir.Function) {
-	c.funcs = append(c.funcs, fn)
+// add indexes fn and the functions within it, and returns them.
+func (c *code) add(prog *Program, fn *ir.Function) []*ir.Function {
+	if f, ok := fn.Object().(*types.Func); ok {
+		c.byName[typeid.Short(f)] = fn
+	}
 	if fn.Source() != nil {
 		at := prog.Position(fn.Source().Pos())
 		lines := []int{at.Line}
@@ -73,69 +83,45 @@ func (c *code) add(prog *Program, fn *ir.Function) {
 			c.byLine[key] = append(c.byLine[key], fn)
 		}
 	}
+	all := []*ir.Function{fn}
 	for _, inner := range fn.AnonFuncs {
-		c.add(prog, inner)
+		all = append(all, c.add(prog, inner)...)
 	}
+	return all
 }
 
-// TypeCheck checks the package's Syntax anew. The IR does not keep the result.
-func (p *Package) TypeCheck() (*types.Package, *types.Info, error) {
-	files := p.Syntax()
-	if err := p.prog.Err(); err != nil {
-		return nil, nil, err
+// Types returns the package's types. Its importers have other copies of them.
+func (p *Package) Types() *types.Package { return p.code().types }
+
+// EagerFuncs returns the functions that are not Postponed, in a fixed order: the package initializer, the
+// declared functions and methods, and after each the func literals and range-over-func bodies within it.
+func (p *Package) EagerFuncs() []*ir.Function { return p.code().eager }
+
+// Funcs returns every function with source: the EagerFuncs, and then the others. In a library that builds
+// much that is never needed.
+func (p *Package) Funcs() []*ir.Function {
+	if len(p.Postponed()) == 0 {
+		return p.EagerFuncs()
 	}
-	info := &types.Info{
-		Types:        map[ast.Expr]types.TypeAndValue{},
-		Defs:         map[*ast.Ident]types.Object{},
-		Uses:         map[*ast.Ident]types.Object{},
-		Implicits:    map[ast.Node]types.Object{},
-		Instances:    map[*ast.Ident]types.Instance{},
-		Selections:   map[*ast.SelectorExpr]*types.Selection{},
-		FileVersions: map[*ast.File]string{},
-	}
-	config := types.Config{Importer: importer{p}, Sizes: p.prog.Sizes, GoVersion: p.GoVersion}
-	pkg, err := config.Check(p.Path, p.prog.Fset, files, info)
-	return pkg, info, err
+	return slices.Concat(p.EagerFuncs(), p.Build(p.Postponed()))
 }
 
-type importer struct{ from *Package }
-
-func (i importer) Import(path string) (*types.Package, error) {
-	if path == "unsafe" {
-		return types.Unsafe, nil
+// Func returns the declaration of "Func" or "Type.Method", or nil.
+func (p *Package) Func(name string) *ir.Function {
+	c := p.code()
+	if d := c.named[name]; d != nil {
+		p.Build([]*Postponed{d})
 	}
-	dep := i.from.Imports[path]
-	if dep == nil {
-		return nil, fmt.Errorf("go list did not report the import of %s", path)
-	}
-	prog := i.from.prog
-	prog.exportMu.Lock()
-	defer prog.exportMu.Unlock()
-	return prog.readExportData(dep)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.byName[name]
 }
 
-// readExportData reads the imports of pkg before pkg. Reading adds to the packages that the data mentions,
-// which other goroutines may be using; it leaves those alone that are complete.
-func (p *Program) readExportData(pkg *buildgraph.Package) (*types.Package, error) {
-	if pkg.Path == "unsafe" {
-		return types.Unsafe, nil
-	}
-	if done := p.exported[pkg.Path]; done != nil && done.Complete() {
-		return done, nil
-	}
-	for _, path := range slices.Sorted(maps.Keys(pkg.Imports)) {
-		if _, err := p.readExportData(pkg.Imports[path]); err != nil {
-			return nil, err
-		}
-	}
-	file, err := os.Open(pkg.Archive)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	data, err := gcexportdata.NewReader(bufio.NewReader(file))
-	if err != nil {
-		return nil, fmt.Errorf("export data of %s: %w", pkg.Path, err)
-	}
-	return gcexportdata.Read(data, p.Fset, p.exported, pkg.Path)
+// FuncsAt returns the functions that start on a line of a file with a base name.
+func (p *Package) FuncsAt(base string, line int) []*ir.Function {
+	p.Build(p.postponedAt(base, line))
+	c := p.code()
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.byLine[fileLine{base, line}]
 }

@@ -10,8 +10,6 @@ import (
 	"sync"
 	"unicode"
 
-	"honnef.co/go/tools/go/ir"
-
 	"github.com/zeroalloc/zeroalloc/internal/buildgraph"
 	"github.com/zeroalloc/zeroalloc/internal/directive"
 )
@@ -96,35 +94,25 @@ func (p *Package) Directives() *directive.Set { return p.directives() }
 
 // Mentions reports whether the package's text holds a word. It parses nothing.
 func (p *Package) Mentions(word string) bool {
+	return slices.ContainsFunc(p.contents(), func(text []byte) bool { return holdsWord(text, word) })
+}
+
+func holdsWord(text []byte, word string) bool {
 	continues := func(c byte) bool {
 		return c == '_' || c < 0x80 && (unicode.IsLetter(rune(c)) || unicode.IsDigit(rune(c)))
 	}
-	return slices.ContainsFunc(p.contents(), func(text []byte) bool {
-		for from := 0; ; {
-			i := bytes.Index(text[from:], []byte(word))
-			if i < 0 {
-				return false
-			}
-			i += from
-			from = i + len(word)
-			if (i == 0 || !continues(word[0]) || !continues(text[i-1])) &&
-				(from == len(text) || !continues(word[len(word)-1]) || !continues(text[from])) {
-				return true
-			}
+	for from := 0; ; {
+		i := bytes.Index(text[from:], []byte(word))
+		if i < 0 {
+			return false
 		}
-	})
-}
-
-// Funcs returns every function with source, in a fixed order: the package initializer, the declared
-// functions and methods, and after each the func literals and range-over-func bodies within it.
-func (p *Package) Funcs() []*ir.Function { return p.code().funcs }
-
-// Func returns the declaration of "Func" or "Type.Method", or nil.
-func (p *Package) Func(name string) *ir.Function { return p.code().byName[name] }
-
-// FuncsAt returns the functions that start on a line of a file with a base name.
-func (p *Package) FuncsAt(base string, line int) []*ir.Function {
-	return p.code().byLine[fileLine{base, line}]
+		i += from
+		from = i + len(word)
+		if (i == 0 || !continues(word[0]) || !continues(text[i-1])) &&
+			(from == len(text) || !continues(word[len(word)-1]) || !continues(text[from])) {
+			return true
+		}
+	}
 }
 
 // Text returns the contents of one of the package's Compiled files.

@@ -1,8 +1,8 @@
 // Package source loads the syntax, directives and IR of packages, each only when it is first needed.
 //
 // A package is type-checked from source over the export data of its imports, and has an ir.Program of its
-// own. So a callee in another package has no body until Body finds it, and types from different packages
-// must be compared with package typeid.
+// own. So a callee in another package has no body until Body finds it, nor has one that is Postponed, and
+// types from different packages must be compared with package typeid.
 package source
 
 import (

@@ -122,10 +122,8 @@ func (g guard) satisfies(instr ir.Instruction, depth int) bool {
 	}
 	if call, ok := instr.(*ir.Call); ok && depth < 3 {
 		if callee := call.Call.StaticCallee(); callee != nil {
-			if callee.Origin() != nil {
-				callee = callee.Origin()
-			}
-			return callee.Blocks != nil && g.isAlwaysSatisfied(callee.Blocks[0], depth+1)
+			body := g.branches.BodyBeside(callee, call.Parent())
+			return body != nil && g.isAlwaysSatisfied(body.Blocks[0], depth+1)
 		}
 	}
 	return false

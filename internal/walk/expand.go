@@ -66,6 +66,10 @@ func (w *Walker) expand(n *node) {
 	for _, it := range n.items {
 		x.qualify(it)
 	}
+	if n.own { // it has few contexts, and a large program has many like it
+		n.env.Forget()
+		delete(w.lines, n.env.Fn)
+	}
 }
 
 // isOffPath reports whether an instruction cannot run in this context, or only on the way to a panic.

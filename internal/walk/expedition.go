@@ -61,6 +61,7 @@ type explorer struct {
 // seldom changes the verdict. One is a guess by the standard library, which may format or encode any type
 // in the program: it is followed only if no site of its class has been found, and otherwise stands as one
 // unknown site. The other leads where a steady root tolerates everything, and one site there is enough.
+// Likewise the standard library's appends get no proof once the verdict is as bad as it can be.
 func (w *Walker) explore(start searchKey) *expedition {
 	if ex := w.beyond[start]; ex != nil {
 		return ex
@@ -118,9 +119,12 @@ func (x *explorer) inspect(at stop) {
 	}
 	for _, it := range x.itemsOf(at.node) {
 		under := x.waiverAt(at.state, it, &x.tally)
-		if it.site != nil && under.hides(it.site.kind) {
+		switch {
+		case it.site == nil:
+		case it.isExcused != nil && x.worst != finding.Always && it.isExcused():
+		case under.hides(it.site.kind):
 			x.hidden = true
-		} else if it.site != nil {
+		default:
 			class := x.siteClass(at.state, it)
 			x.sites = append(x.sites, foreignSite{at.visit, it, class})
 			x.worst, x.tolerates = min(x.worst, class), x.tolerates || class != finding.Always

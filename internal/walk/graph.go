@@ -93,6 +93,7 @@ type item struct {
 	allows    []*directive.OnLines
 	site      *site
 	siteClass finding.Class // that the site has of itself, apart from the claims
+	isExcused func() bool   // tries a proof that has been put off; nil if none has
 	edges     []*edge
 	guess     *item
 	passed    *passed // computed when a waiver first needs it

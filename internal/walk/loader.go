@@ -27,7 +27,7 @@ func newLoader(prog *program.Program) *loader {
 		l.workers.Go(func() {
 			for pkg := range l.queue {
 				if !l.stopped.Load() {
-					pkg.Funcs()
+					pkg.EagerFuncs()
 				}
 			}
 		})

@@ -100,7 +100,7 @@ func (w *Walker) addContract(c *policy.Contract) {
 	}
 	seen := map[machine.Place]*root{}
 	for _, t := range c.Implementations {
-		origin, within := c.Pkg, c.Pkg.Funcs()[0]
+		origin, within := c.Pkg, c.Pkg.EagerFuncs()[0]
 		if t.At != nil {
 			origin, within = src.PackageOf(t.At.Parent()), t.At.Parent()
 		}

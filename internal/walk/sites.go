@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"slices"
 	"strings"
+	"sync"
 
 	"honnef.co/go/tools/go/ir"
 
@@ -25,7 +26,14 @@ func (x *expansion) runtimeCall(c machine.Call, effect runtimefn.Effect) {
 	if isByName(effect) {
 		candidates = x.nearest(candidates, c.Line)
 	}
-	live := slices.DeleteFunc(x.onPath(candidates), func(instr ir.Instruction) bool { return x.isProved(instr, effect) })
+	live := x.onPath(candidates)
+	unproved := func(instr ir.Instruction) bool { return !x.isProved(instr, effect) }
+	var isExcused func() bool
+	if effect == runtimefn.GrowSlice && x.pkg.Standard && !x.own {
+		isExcused = sync.OnceValue(func() bool { return !slices.ContainsFunc(live, unproved) })
+	} else {
+		live = slices.DeleteFunc(live, func(instr ir.Instruction) bool { return !unproved(instr) })
+	}
 	if len(live) == 0 {
 		if len(candidates) == 0 && !x.isExcusedLine(c.Line, explains) {
 			x.describeBare(x.newItem(nil, c.Line), c, effect)
@@ -38,6 +46,7 @@ func (x *expansion) runtimeCall(c machine.Call, effect runtimefn.Effect) {
 	}
 	x.explained[best] = true
 	it := x.newItem(best, c.Line)
+	it.isExcused = isExcused
 	x.describe(it, c, effect)
 	switch best := best.(type) {
 	case *ir.MapUpdate:

@@ -1,0 +1,75 @@
+package bench
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+var shapes = []struct {
+	name     string
+	generate func(int) module
+	small    int
+	funcs    func(n int) int // that are generated and reached
+}{
+	{"packages", packages, 20, func(n int) int { return 72 * n }},
+	{"roots", roots, 1000, func(n int) int { return n }},
+	{"chain", chain, 1000, func(n int) int { return n }},
+	{"diamonds", diamonds, 500, func(n int) int { return 2*n - 1 }},
+}
+
+// lint checks a generated module, and fails unless all of it was walked to its one finding.
+func lint(tb testing.TB, linter, dir string, funcs int) cost {
+	tb.Helper()
+	const shared = 3 // Frame, Spawn and Update
+	c, out := run(tb, dir, linter, "./...")
+	if want := fmt.Sprintf(", %d functions checked, 1 finding,", funcs+shared); !strings.Contains(out, want) {
+		tb.Fatalf("want%s but got\n%s", want, out)
+	}
+	return c
+}
+
+func TestShapesAreWalkedWhole(t *testing.T) {
+	linter := buildLinter(t)
+	for _, shape := range shapes {
+		n := shape.small / 5
+		lint(t, linter, shape.generate(n).write(t), shape.funcs(n))
+	}
+}
+
+// BenchmarkScale compares each shape with ten times as much of it, with the build cache warm.
+func BenchmarkScale(b *testing.B) {
+	linter := buildLinter(b)
+	for _, shape := range shapes {
+		b.Run(shape.name, func(b *testing.B) {
+			var lints []func() cost
+			for _, n := range []int{shape.small, 10 * shape.small} {
+				dir := shape.generate(n).write(b)
+				lints = append(lints, func() cost { return lint(b, linter, dir, shape.funcs(n)) })
+				lints[len(lints)-1]()
+			}
+			var smalls, larges []cost
+			for b.Loop() {
+				smalls, larges = append(smalls, lints[0]()), append(larges, lints[1]())
+			}
+			small, large := median(smalls), median(larges)
+			large.report(b)
+			b.ReportMetric(large.wall.Seconds()/small.wall.Seconds(), "x-time")
+			b.ReportMetric(float64(large.peak)/float64(max(small.peak, 1)), "x-memory")
+		})
+	}
+}
+
+// BenchmarkMillionLines checks a module in which every function is hot. Compiling it takes minutes.
+func BenchmarkMillionLines(b *testing.B) {
+	const n = 1000
+	linter, m := buildLinter(b), packages(n)
+	dir := m.write(b)
+	run(b, dir, "go", "list", "-export", "./...")
+	var runs []cost
+	for b.Loop() {
+		runs = append(runs, lint(b, linter, dir, shapes[0].funcs(n)))
+	}
+	median(runs).report(b)
+	b.ReportMetric(float64(m.lines()), "lines")
+}
