@@ -124,12 +124,12 @@ func (a *Analysis) isAbortingCall(instr ir.Instruction) bool {
 			return false
 		}
 		// Loading its source is worth it only if its machine code can abort at all.
-		if (home.Standard || !isBeside) && !slices.ContainsFunc(a.prog.Entries(f, callee.TypeArgs()), a.mayReachAbort) {
+		if (home.Standard || !isBeside) && !slices.ContainsFunc(a.prog.Entries(f, callee.TypeArgs()), a.MayReachAbort) {
 			return false
 		}
 	}
 	body := src.Body(callee)
-	return body != nil && a.alwaysAborts(body)
+	return body != nil && a.AlwaysAborts(body)
 }
 
 // BodyBeside returns the body of a callee that is in the package of its caller, or nil.
@@ -153,8 +153,8 @@ func abortsByName(f *types.Func) bool {
 	}
 }
 
-// alwaysAborts reports whether every call of fn ends in a panic or an exit. One that defers may recover.
-func (a *Analysis) alwaysAborts(fn *ir.Function) bool {
+// AlwaysAborts reports whether every call of fn ends in a panic or an exit. One that defers may recover.
+func (a *Analysis) AlwaysAborts(fn *ir.Function) bool {
 	aborts, ok := a.aborts[fn]
 	if !ok {
 		a.aborts[fn] = false // a recursive call may return
@@ -166,14 +166,14 @@ func (a *Analysis) alwaysAborts(fn *ir.Function) bool {
 	return aborts
 }
 
-// mayReachAbort reports whether f leads to an explicit panic or exit by direct calls.
-func (a *Analysis) mayReachAbort(f *machine.Func) bool {
+// MayReachAbort reports whether f leads to an explicit panic or exit by direct calls.
+func (a *Analysis) MayReachAbort(f *machine.Func) bool {
 	may, ok := a.mayAbort[f]
 	if !ok {
 		a.mayAbort[f] = false
 		may = f.Name == "runtime.gopanic" || f.Name == "runtime.Goexit" || f.Name == "syscall.Exit"
 		if _, isLeaf := f.Leaf(); !isLeaf {
-			f.Body().EachCall(func(c machine.Call) { may = may || c.Callee != nil && a.mayReachAbort(c.Callee) })
+			f.Body().EachCall(func(c machine.Call) { may = may || c.Callee != nil && a.MayReachAbort(c.Callee) })
 		}
 		a.mayAbort[f] = may
 	}

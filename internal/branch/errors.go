@@ -28,6 +28,31 @@ func (a *Analysis) IsErrorPath(b *ir.BasicBlock) bool {
 	return a.failing[fn][b.Index]
 }
 
+// MakesReturnedError reports whether an instruction makes an error that is set aside, to be returned in
+// place of another value further on.
+func (a *Analysis) MakesReturnedError(instr ir.Instruction) bool {
+	err, ok := instr.(ir.Value)
+	if !ok || !isError(err.Type()) || !slices.ContainsFunc(*err.Referrers(), isPhi) || !a.isFailure(err, instr.Block(), 0) {
+		return false
+	}
+	seen := map[ir.Instruction]bool{}
+	var isReturned func(ir.Instruction) bool
+	isReturned = func(use ir.Instruction) bool {
+		if seen[use] {
+			return false
+		}
+		seen[use] = true
+		_, returns := use.(*ir.Return)
+		return returns || isPhi(use) && slices.ContainsFunc(*use.(*ir.Phi).Referrers(), isReturned)
+	}
+	return slices.ContainsFunc(*err.Referrers(), isReturned)
+}
+
+func isPhi(instr ir.Instruction) bool {
+	_, ok := instr.(*ir.Phi)
+	return ok
+}
+
 func isError(t types.Type) bool { return types.Identical(t, types.Universe.Lookup("error").Type()) }
 
 func isRecovered(v ir.Value) bool {

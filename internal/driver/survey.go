@@ -81,7 +81,9 @@ func takeSurvey(pass *analysis.Pass) *survey {
 
 	fact := s.summary
 	s.sources, s.err = readSources(pass, s.dir)
-	if InStandardLibrary(strings.TrimSuffix(pass.Pkg.Path(), "_test"), s.dir) {
+	if pass.Pkg.Path() == "unsafe" {
+		fact, s.err = summary{}, nil
+	} else if InStandardLibrary(strings.TrimSuffix(pass.Pkg.Path(), "_test"), s.dir) {
 		fact = summary{Rest: digestOf(s.sources, restBelow)}
 	} else {
 		others, err := readOtherSources(s.dir)

@@ -2,7 +2,6 @@
 package engine
 
 import (
-	"fmt"
 	"slices"
 	"sync"
 
@@ -81,10 +80,8 @@ func checkBuild(b *buildgraph.Build, o Options) (report finding.Report, err erro
 	}
 	defer func() {
 		// A package that did not load looks empty, which the analyses need not survive.
-		if cause := recover(); prog.Err() != nil {
-			err = prog.Err()
-		} else if cause != nil {
-			err = fmt.Errorf("internal error: %v", cause)
+		if err = prog.Err(); err != nil {
+			_ = recover()
 		}
 	}()
 	pol := policy.New(prog)

@@ -3,6 +3,7 @@ package flow
 import (
 	"go/types"
 	"slices"
+	"strings"
 
 	"honnef.co/go/tools/go/ir"
 
@@ -25,6 +26,10 @@ func (t *trace) result(call *ir.Call, i int) {
 		t.lost = true
 		return
 	}
+	if packageOfCallee(&call.Call) == "sync" && strings.HasPrefix(call.Call.StaticCallee().Object().Name(), "Once") {
+		t.runOnce(call.Call.Args[0])
+		return
+	}
 	callees, complete := t.r.Callees(&call.Call, call.Parent())
 	t.lost = t.lost || !complete
 	for _, callee := range callees {
@@ -34,6 +39,17 @@ func (t *trace) result(call *ir.Call, i int) {
 				t.back(ret.Results[i], ret)
 			}
 		})
+	}
+}
+
+// runOnce adds the functions that sync.OnceFunc or its kin is given, in place of the func literal that it
+// returns. That allocates nothing itself, and following it would mix up all callers in the program.
+func (t *trace) runOnce(given ir.Value) {
+	inner := t.r.trace(Value(given))
+	t.lost, t.open = t.lost || inner.lost || inner.uncalled || inner.gap != NoGap, t.open || inner.open
+	for _, target := range inner.funcs {
+		target.Once = true
+		t.funcs = append(t.funcs, target)
 	}
 }
 

@@ -54,6 +54,7 @@ type Target struct {
 
 	At      ir.Instruction // where the value is made; nil for an Impl
 	Guessed bool           // only its type speaks for it
+	Once    bool           // the value is what sync.OnceFunc or its kin made of it
 }
 
 // A Result is what a value can hold, besides nil.

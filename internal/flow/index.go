@@ -45,6 +45,7 @@ type use struct {
 type index struct {
 	structs      map[string][]ir.Instruction // FieldAddr, Field and CompositeValue, by typeid.Owner
 	punned       map[string]bool             // structs that are viewed as another type, by typeid.Owner
+	converted    map[string][]types.Type     // the structs that one is converted to or from, by typeid.Owner
 	globals      map[string][]use            // by qualified name
 	funcs        map[string][]use            // by typeid.Func
 	invokes      map[string][]ir.CallInstruction
@@ -64,6 +65,7 @@ func (idx *index) start(pkg *source.Package, src *source.Program) {
 		structs: map[string][]ir.Instruction{}, punned: map[string]bool{}, globals: map[string][]use{},
 		funcs: map[string][]use{}, invokes: map[string][]ir.CallInstruction{}, boxes: map[string][]*ir.MakeInterface{},
 		methodValues: map[string][]use{}, pending: slices.Clone(pkg.Postponed()), words: map[string]bool{},
+		converted: map[string][]types.Type{},
 	}
 	idx.add(pkg.EagerFuncs(), pkg, src)
 	if pkg.Standard {
@@ -109,7 +111,7 @@ func (idx *index) add(funcs []*ir.Function, pkg *source.Package, src *source.Pro
 			case *ir.CompositeValue:
 				addStruct(instr.Type(), -1, instr)
 			case *ir.ChangeType:
-				idx.notePun(instr.X.Type(), instr.Type(), pkg)
+				idx.noteConversion(instr.X.Type(), instr.Type(), pkg)
 			case *ir.Convert:
 				idx.notePun(instr.X.Type(), instr.Type(), pkg)
 			case *ir.MultiConvert:
@@ -153,6 +155,15 @@ func (idx *index) noteOperand(operand *ir.Value, instr ir.Instruction) {
 		if call, isCall := instr.(ir.CallInstruction); !isClosure && (!isCall || operand != &call.Common().Value) {
 			idx.funcValues = append(idx.funcValues, use{v, instr})
 		}
+	}
+}
+
+// noteConversion records that two struct types, or pointers to them, share their fields.
+func (idx *index) noteConversion(from, to types.Type, pkg *source.Package) {
+	if typeid.Struct(from) == nil || typeid.Struct(to) == nil {
+		idx.notePun(from, to, pkg)
+	} else if a, b := typeid.Owner(from), typeid.Owner(to); a != b {
+		idx.converted[a], idx.converted[b] = append(idx.converted[a], to), append(idx.converted[b], from)
 	}
 }
 

@@ -28,9 +28,10 @@ type trace struct {
 	queue []func()
 
 	funcs, types []Target
-	lost         bool // part of the way could not be followed
-	open         bool // part of the way is exported by some package
-	uncalled     bool // part of the way is a parameter of a function that nothing calls
+	boxes        []ir.Value // every conversion that gives one of the types
+	lost         bool       // part of the way could not be followed
+	open         bool       // part of the way is exported by some package
+	uncalled     bool       // part of the way is a parameter of a function that nothing calls
 	gap          Gap
 	through      string
 }
@@ -153,6 +154,7 @@ func (t *trace) conversion(x ir.Value, at ir.Instruction) {
 		t.lost = true
 		return
 	}
+	t.boxes = append(t.boxes, at.(ir.Value))
 	t.once(boxed{typeid.Of(x.Type()), at.Parent().Pkg}, func() { t.types = append(t.types, Target{Type: x.Type(), At: at}) })
 }
 
@@ -166,14 +168,33 @@ type boxed struct {
 func (t *trace) assertion(x ir.Value, to types.Type, at ir.Instruction) {
 	pkg := t.r.prog.Source.PackageOf(at.Parent())
 	from, _ := x.Type().Underlying().(*types.Interface)
+	isHopeless := pkg != nil && pkg.Standard && from.NumMethods() == 0
 	switch {
 	case !typeid.IsInterface(to):
-		t.unbox(to)
-	case pkg != nil && pkg.Standard && from.NumMethods() == 0:
+		if isHopeless || !t.unboxFrom(x, to) {
+			t.unbox(to)
+		}
+	case isHopeless:
 		t.lost = true
 	default:
 		t.back(x, at)
 	}
+}
+
+// unboxFrom adds the values of a func or container type that are put in x, and reports whether those are known.
+func (t *trace) unboxFrom(x ir.Value, typ types.Type) bool {
+	boxed := t.r.trace(Value(x))
+	if boxed.lost || boxed.uncalled || boxed.gap != NoGap {
+		return false
+	}
+	t.open = t.open || boxed.open
+	for _, box := range boxed.boxes {
+		at := box.(ir.Instruction)
+		if inner := *at.Operands(nil)[0]; typeid.MayMatch(inner.Type(), typ) {
+			t.back(inner, at)
+		}
+	}
+	return true
 }
 
 // unbox adds the values of a named func or container type that are put in any interface.
@@ -263,6 +284,9 @@ func (t *trace) field(f field) {
 		}
 		for _, idx := range indexes {
 			t.lost = t.lost || idx.punned[f.owner]
+			for _, other := range idx.converted[f.owner] {
+				t.field(fieldOf(other, f.index))
+			}
 			for _, instr := range idx.structs[f.owner] {
 				t.fieldUse(f, instr)
 			}

@@ -6,9 +6,6 @@ import (
 	"go/types"
 
 	"honnef.co/go/tools/go/ir"
-
-	"github.com/zeroalloc/zeroalloc/internal/proof"
-	"github.com/zeroalloc/zeroalloc/internal/source"
 )
 
 // integer returns c as a value of type t, unless t is no integer type or c would wrap around in it.
@@ -44,11 +41,7 @@ func (e *Env) binary(v *ir.BinOp) Value {
 	x, y := e.value(v.X), e.value(v.Y)
 	switch op := v.Op; op {
 	case token.EQL, token.NEQ, token.LSS, token.LEQ, token.GTR, token.GEQ:
-		holds, ok := compare(x, op, y)
-		if !ok {
-			holds, ok = compareRanges(e.rangeOf(v.X), op, e.rangeOf(v.Y))
-		}
-		if ok {
+		if holds, ok := e.compare(v.X, op, v.Y); ok {
 			return Value{Const: constant.MakeBool(holds)}
 		}
 	case token.ADD, token.SUB, token.MUL, token.AND, token.OR, token.XOR, token.AND_NOT, token.QUO, token.REM:
@@ -65,6 +58,13 @@ func (e *Env) binary(v *ir.BinOp) Value {
 }
 
 // compare reports whether x op y holds, if that is known.
+func (e *Env) compare(x ir.Value, op token.Token, y ir.Value) (holds, ok bool) {
+	if holds, ok = compare(e.value(x), op, e.value(y)); ok {
+		return holds, true
+	}
+	return compareRanges(e.rangeOf(x), op, e.rangeOf(y))
+}
+
 func compare(x Value, op token.Token, y Value) (holds, ok bool) {
 	if x.Const != nil && y.Const != nil {
 		if x.Const.Kind() != y.Const.Kind() || x.Const.Kind() == constant.Complex {
@@ -76,36 +76,4 @@ func compare(x Value, op token.Token, y Value) (holds, ok bool) {
 		return false, false
 	}
 	return (x.Nil == y.Nil) == (op == token.EQL), true
-}
-
-// rangeOf returns the range of a constant, or of the length of an argument; otherwise nil.
-func (e *Env) rangeOf(v ir.Value) *proof.Interval {
-	if c := e.value(v).Const; c != nil && c.Kind() == constant.Int {
-		if n, exact := constant.Int64Val(c); exact {
-			return &proof.Interval{Min: n, Max: n}
-		}
-	}
-	if call, ok := v.(*ir.Call); ok && source.Builtin(&call.Call) == "len" {
-		if b := e.value(call.Call.Args[0]).Bounds; b != nil {
-			return &b.Len
-		}
-	}
-	return nil
-}
-
-func compareRanges(x *proof.Interval, op token.Token, y *proof.Interval) (holds, ok bool) {
-	if x == nil || y == nil {
-		return false, false
-	}
-	switch op {
-	case token.GTR:
-		return compareRanges(y, token.LSS, x)
-	case token.GEQ:
-		return compareRanges(y, token.LEQ, x)
-	case token.LSS:
-		return x.Max < y.Min, x.Max < y.Min || x.Min >= y.Max
-	case token.LEQ:
-		return x.Max <= y.Min, x.Max <= y.Min || x.Min > y.Max
-	}
-	return op == token.NEQ, x.Max < y.Min || x.Min > y.Max
 }

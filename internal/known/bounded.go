@@ -48,10 +48,11 @@ func (e *Env) MayBeBounded(v ir.Value) bool {
 		}
 		return false
 	}
-	return visit(v) || e.calls("cap") || !standard && pkg.User && e.calls("len")
+	return visit(v) || e.Calls("cap") || !standard && pkg.User && e.Calls("len")
 }
 
-func (e *Env) calls(builtin string) bool {
+// Calls reports whether the function calls a built-in one.
+func (e *Env) Calls(builtin string) bool {
 	if e.builtins == nil {
 		e.builtins = map[string]bool{}
 		for instr := range source.Instructions(e.Fn) {

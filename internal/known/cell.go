@@ -46,6 +46,8 @@ func onlyReads(addr ir.Value, instr ir.Instruction) bool {
 	switch instr := instr.(type) {
 	case *ir.Load:
 		return true
+	case *ir.FieldAddr:
+		return !slices.ContainsFunc(*instr.Referrers(), func(inner ir.Instruction) bool { return !onlyReads(instr, inner) })
 	case *ir.MakeClosure:
 		fn := instr.Fn.(*ir.Function)
 		for i, binding := range instr.Bindings {

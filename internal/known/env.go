@@ -4,6 +4,7 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+	"math"
 	"slices"
 
 	"honnef.co/go/tools/go/ir"
@@ -128,18 +129,19 @@ func (e *Env) successors(b *ir.BasicBlock) []*ir.BasicBlock {
 			return b.Succs[1:]
 		}
 	case *ir.ConstantSwitch:
-		tag, otherwise := e.value(control.Tag), -1
+		var possible []*ir.BasicBlock
+		otherwise := -1
 		for i, cond := range control.Conds {
 			if cond == nil {
 				otherwise = i
-			} else if equal, ok := compare(tag, token.EQL, e.value(cond)); !ok {
-				return b.Succs
+			} else if equal, ok := e.compare(control.Tag, token.EQL, cond); !ok {
+				possible = append(possible, b.Succs[i])
 			} else if equal {
-				return b.Succs[i : i+1]
+				return append(possible, b.Succs[i])
 			}
 		}
 		if otherwise >= 0 {
-			return b.Succs[otherwise : otherwise+1]
+			return append(possible, b.Succs[otherwise])
 		}
 	}
 	return b.Succs
@@ -167,11 +169,16 @@ func (e *Env) Prover() *proof.Prover {
 		src := e.world.src
 		home := src.PackageOf(e.Fn)
 		isUsers := home != nil && home.User && !home.Standard
-		isSized := slices.ContainsFunc(e.context.Args, func(v Value) bool { return v.Bounds != nil })
+		isSized := slices.ContainsFunc(e.context.Args, func(v Value) bool { return v.Bounds != nil && v.Bounds.Value == proof.Unbounded().Value })
+		var spares func(*ir.Call, proof.Variable) bool
+		if isUsers && e.checksCapacity() {
+			spares = e.spares
+		}
 		e.prover = proof.New(e.Fn, proof.Context{
-			Brief: !isUsers,
-			Param: func(p *ir.Parameter) proof.Bounds { return boundsOf(e.param(p)) },
-			Taken: e.isTaken,
+			Spares: spares,
+			Brief:  !isUsers,
+			Param:  func(p *ir.Parameter) proof.Bounds { return boundsOf(e.param(p)) },
+			Taken:  e.isTaken,
 			Body: func(fn *ir.Function) *ir.Function {
 				if inRuntime(fn) {
 					return nil
@@ -229,6 +236,11 @@ func (e *Env) Argument(v ir.Value, call ir.Instruction) Value {
 		b, unknown := e.Prover().Bounds(v, call), proof.Unbounded()
 		if b.Value = unknown.Value; b.Len.Max < unknown.Len.Max || b.Room > 0 {
 			arg.Bounds = &b
+		}
+	}
+	if arg.Const == nil && arg.Bounds == nil && !e.solving {
+		if r := e.rangeOf(v); r != nil && r.Max != math.MaxInt64 {
+			arg.Bounds = &proof.Bounds{Value: *r, Len: proof.Unbounded().Len}
 		}
 	}
 	return arg

@@ -15,6 +15,10 @@ import (
 // maxResultDepth is how many calls deep a result is evaluated.
 const maxResultDepth = 4
 
+// fipsOnly is taken to return false. Under GODEBUG=fips140=only, MD5 and SHA-1 refuse to work, and the
+// errors by which they do so are not counted.
+const fipsOnly = "crypto/internal/fips140only.Enforced"
+
 func (e *Env) value(v ir.Value) Value {
 	if c, ok := v.(*ir.Const); ok {
 		return e.constant(c)
@@ -88,14 +92,14 @@ func (e *Env) eval(v ir.Value) Value {
 		}
 	case *ir.Extract:
 		return e.extract(v)
+	case *ir.CompositeValue:
+		return e.literal(v.Type(), v.Values)
+	case *ir.AggregateConst:
+		return e.literal(v.Type(), v.Values)
+	case *ir.Field:
+		return e.value(v.X).field(v.Field)
 	case *ir.Load:
-		if env, stored := e.Cell(v.X); stored != nil {
-			if env == e {
-				return e.value(stored)
-			}
-			return env.Value(stored)
-		}
-		return Value{Origin: e.value(v.X).Origin}
+		return e.load(v.X)
 	case *ir.IndexAddr:
 		return Value{Origin: e.value(v.X).Origin}
 	case *ir.Slice:
@@ -106,9 +110,23 @@ func (e *Env) eval(v ir.Value) Value {
 	return Value{}
 }
 
+func (e *Env) load(addr ir.Value) Value {
+	if field, ok := addr.(*ir.FieldAddr); ok {
+		return e.load(field.X).field(field.Field)
+	}
+	switch env, stored := e.Cell(addr); {
+	case stored == nil:
+		return Value{Origin: e.value(addr).Origin}
+	case env == e:
+		return e.value(stored)
+	default:
+		return env.Value(stored)
+	}
+}
+
 func (e *Env) function(fn *ir.Function, closure *ir.MakeClosure) Value {
 	v := Value{Nil: NotNil, Func: fn, Closure: closure}
-	if closure != nil || e.Types != nil && (fn.Parent() != nil || slices.ContainsFunc(TypeArgsOf(fn), typeid.IsGeneric)) {
+	if closure != nil || e.Types != nil && (fn.Parent() != nil || source.IsWrapper(fn) || slices.ContainsFunc(TypeArgsOf(fn), typeid.IsGeneric)) {
 		v.Env = e
 	}
 	return v
@@ -167,6 +185,8 @@ func (e *Env) extract(v *ir.Extract) Value {
 		switch {
 		case v.Index == 1 && ok:
 			return Value{Const: constant.MakeBool(holds)}
+		case v.Index == 1 && e.alwaysUpgrades(tuple, v):
+			return Value{Const: constant.MakeBool(true)}
 		case v.Index == 0 && ok && holds:
 			return e.asserted(tuple.X, tuple.AssertedType)
 		case v.Index == 0 && typeid.IsInterface(v.Type()):
@@ -200,6 +220,9 @@ func (e *Env) result(call *ir.Call, i int) Value {
 	callee := e.value(call.Call.Value)
 	if callee.Func == nil || source.IsWrapper(callee.Func) || inRuntime(callee.Func) {
 		return Value{}
+	}
+	if f, ok := callee.Func.Object().(*types.Func); ok && typeid.Func(f) == fipsOnly {
+		return Value{Const: constant.MakeBool(false)}
 	}
 	args := make([]Value, len(call.Call.Args))
 	for i, arg := range call.Call.Args {

@@ -38,7 +38,8 @@ const (
 type Value struct {
 	Const  constant.Value
 	Nil    Nilness
-	Bounds *proof.Bounds // of a slice or string
+	Bounds *proof.Bounds // of an integer, slice or string
+	Fields *[]Value      // of a struct, if any is known
 
 	Func    *ir.Function
 	Closure *ir.MakeClosure
@@ -68,6 +69,7 @@ type Context struct {
 // A World holds the Envs of a program.
 type World struct {
 	src      *source.Program
+	flow     *flow.Resolver
 	envs     map[envKey]*Env
 	contexts map[*ir.Function]int
 	origins  map[flow.Place]int
@@ -80,8 +82,8 @@ type envKey struct {
 }
 
 // NewWorld returns an empty World.
-func NewWorld(src *source.Program) *World {
-	return &World{src: src, envs: map[envKey]*Env{}, contexts: map[*ir.Function]int{}, origins: map[flow.Place]int{}}
+func NewWorld(src *source.Program, resolver *flow.Resolver) *World {
+	return &World{src: src, flow: resolver, envs: map[envKey]*Env{}, contexts: map[*ir.Function]int{}, origins: map[flow.Place]int{}}
 }
 
 // Env returns fn in a context, or in a coarser one if fn has too many.
@@ -135,7 +137,7 @@ func dispatchOnly(v Value) Value {
 	if v.Nil == NotNil && v.Func == nil && v.Type == nil {
 		v.Nil = MaybeNil
 	}
-	v.Const, v.Bounds, v.Inner = nil, nil, nil
+	v.Const, v.Bounds, v.Fields, v.Inner = nil, nil, nil, nil
 	return v
 }
 
@@ -172,6 +174,11 @@ func (w *World) writeKey(b *strings.Builder, v Value) {
 	}
 	if v.Type != nil {
 		b.WriteString(" " + typeid.Of(v.Type))
+	}
+	if v.Fields != nil {
+		for _, field := range *v.Fields {
+			w.writeKey(b, field)
+		}
 	}
 	if v.Inner != nil {
 		w.writeKey(b, *v.Inner)

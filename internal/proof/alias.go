@@ -39,7 +39,7 @@ func (e *engine) mayWrite(f *frame, instr ir.Instruction, p place) bool {
 	case *ir.Store:
 		return e.storeMayWrite(f, instr, p)
 	case *ir.Call:
-		return !e.private(p.addr.root()) && e.callMayWrite(f, instr, p)
+		return !e.private(p.addr.root()) && e.callMayWrite(f, instr, p) && !e.spares(f, instr, p)
 	case *ir.Go, *ir.Send, *ir.Recv, *ir.Select, *ir.RunDefers:
 		return !e.private(p.addr.root())
 	case *ir.Defer:

@@ -19,6 +19,9 @@ type engine struct {
 	steps  int
 	solver eliminator
 
+	thorough bool // it asks Context.Spares
+	doubted  bool // it has met a question for that
+
 	terms    []*term // by id
 	interned map[termKey]*term
 	calls    map[callKey]*junction

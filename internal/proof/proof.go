@@ -74,6 +74,11 @@ type Context struct {
 	// side effects. If nil, all are.
 	Skips func(*ir.Function) bool
 
+	// Spares reports whether a call in the function neither writes a variable
+	// nor synchronizes, whatever it runs. It is costly, and only asked when an
+	// append is not proved without it. It may be nil.
+	Spares func(*ir.Call, Variable) bool
+
 	// Brief cuts the work spent on each question to a small fraction.
 	Brief bool
 
@@ -120,8 +125,15 @@ func (p *Prover) AppendFits(call *ir.Call) bool {
 			return true
 		}
 	}
-	e := p.start(call)
-	return e != nil && e.fits(e.term(e.root, extra).len(), e.term(e.root, base), call)
+	fits := func(e *engine) bool {
+		return e != nil && e.fits(e.term(e.root, extra).len(), e.term(e.root, base), call)
+	}
+	if proved := fits(p.start(call)); proved || !p.prover.doubted {
+		return proved
+	}
+	e := newEngine(p.fn, p.context)
+	e.thorough = true
+	return fits(e.refuel(call, proofFuel))
 }
 
 // fits reports whether s has room for n more elements whenever at runs.

@@ -202,7 +202,7 @@ func (e *engine) translate(f *frame, v ir.Value) *term {
 			}
 		}
 	case *ir.Global:
-		return e.intern(termKey{kind: global, origin: v.Pkg.Pkg.Path() + "." + v.Name()}, v.Type(), nil)
+		return e.intern(termKey{kind: global, origin: globalName(v)}, v.Type(), nil)
 	case *ir.ChangeType:
 		return e.term(f, v.X)
 	case *ir.Convert:

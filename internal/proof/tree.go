@@ -17,7 +17,7 @@ type tree struct {
 	instrs   map[ast.Node]ir.Instruction // for calls, conversions and operators
 	idents   map[string][]*ast.Ident
 	closures []ast.Node // the bodies of function literals and of loops over functions
-	hasGoto  bool
+	hasGoto  bool       // that jumps back, which the compiler takes for a loop
 }
 
 // treeOf returns nil for a function that has no source.
@@ -45,6 +45,7 @@ func newTree(fn *ir.Function) *tree {
 		instrs:  map[ast.Node]ir.Instruction{},
 		idents:  map[string][]*ast.Ident{},
 	}
+	labels := map[string]bool{} // so far
 	ast.PreorderStack(body, nil, func(n ast.Node, stack []ast.Node) bool {
 		if len(stack) > 0 {
 			t.parents[n] = stack[len(stack)-1]
@@ -54,8 +55,10 @@ func newTree(fn *ir.Function) *tree {
 			if selector, ok := t.parents[n].(*ast.SelectorExpr); !ok || selector.Sel != n {
 				t.idents[n.Name] = append(t.idents[n.Name], n)
 			}
+		case *ast.LabeledStmt:
+			labels[n.Label.Name] = true
 		case *ast.BranchStmt:
-			t.hasGoto = t.hasGoto || n.Tok == token.GOTO
+			t.hasGoto = t.hasGoto || n.Tok == token.GOTO && labels[n.Label.Name]
 		case *ast.FuncLit:
 			t.closures = append(t.closures, n.Body)
 		}

@@ -35,7 +35,7 @@ var compilerRows = []row{
 	{Free, "runtime", `morestack* gcWriteBarrier* wbMove wbZero duffcopy duffzero memmove memclrHasPointers
 		memclrNoHeapPointers typedmemclr typedmemmove typedslicecopy slicecopy goschedguarded gorecover`},
 	// Comparison and hashing.
-	{Free, "runtime", `memequal* cmpstring efaceeq ifaceeq strequal interequal nilinterequal f32equal f64equal c64equal
+	{Free, "runtime", `memequal* cmpstring strmin strmax efaceeq ifaceeq strequal interequal nilinterequal f32equal f64equal c64equal
 		c128equal memhash* strhash interhash nilinterhash f32hash f64hash c64hash c128hash typehash`},
 	// A map neither shrinks nor moves when it is read, ranged over, deleted from or cleared.
 	{Free, "runtime", "mapaccess* mapdelete* mapclear mapIterStart mapIterNext rand rand32"},

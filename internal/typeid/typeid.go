@@ -111,7 +111,7 @@ func (w *writer) named(t *types.Named) {
 	}
 	w.WriteString(obj.Name())
 	if obj.Pkg() != nil && obj.Parent() != nil && obj.Parent() != obj.Pkg().Scope() {
-		w.unsure = true
+		w.unsure, w.generic = true, w.generic || isInGenericFunc(obj)
 		fmt.Fprintf(w, "@%d", obj.Pos())
 	}
 	separator := "["
@@ -122,6 +122,18 @@ func (w *writer) named(t *types.Named) {
 	if separator == "," {
 		w.WriteByte(']')
 	}
+}
+
+// isInGenericFunc reports whether a local type is another one in each instance of its function.
+func isInGenericFunc(local types.Object) bool {
+	for scope := local.Parent(); scope != nil && scope != local.Pkg().Scope(); scope = scope.Parent() {
+		for _, name := range scope.Names() {
+			if obj, ok := scope.Lookup(name).(*types.TypeName); ok && IsParam(obj.Type()) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (w *writer) signature(t *types.Signature) {

@@ -25,7 +25,7 @@ func Guards(b *ir.BasicBlock, env *known.Env, branches *branch.Analysis) []Claim
 		}
 		claim.Unless.Place = placeOf(addr)
 		g := guard{claim.Unless, branches}
-		if claim.Class == finding.Once && g.isAlwaysSatisfied(test.Arm, 0) ||
+		if claim.Class == finding.Once && g.runsOnce(b, test.Arm) ||
 			claim.Class == finding.Amortized && g.isSatisfiedAfter(b, test.Arm) {
 			claims = append(claims, claim)
 		}
@@ -40,8 +40,9 @@ func checked(test branch.Test) (ir.Value, Claim) {
 	if subject == nil {
 		subject, isZero = test.Cond, !test.Holds
 	}
+	reset := zeroes
 	if call, ok := subject.(*ir.Call); ok && source.Builtin(&call.Call) == "len" && isZero {
-		subject = call.Call.Args[0]
+		subject, reset = call.Call.Args[0], empties
 	}
 	if part, ok := subject.(*ir.Extract); ok {
 		subject = part.Tuple
@@ -51,7 +52,7 @@ func checked(test branch.Test) (ir.Value, Claim) {
 	}
 	switch addr := readFrom(subject); {
 	case addr != nil && isZero:
-		return addr, claim(finding.Once, zeroes)
+		return addr, claim(finding.Once, reset)
 	case addr != nil && subject == test.Cond:
 		return addr, claim(finding.Once, raises)
 	}
@@ -127,6 +128,20 @@ func (g guard) satisfies(instr ir.Instruction, depth int) bool {
 		}
 	}
 	return false
+}
+
+// runsOnce reports whether a run of b, which lies in an arm of the check, leaves the check satisfied.
+// A check that panics once it is satisfied guards against misuse: something must undo it before the next call.
+func (g guard) runsOnce(b, arm *ir.BasicBlock) bool {
+	if slices.ContainsFunc(arm.Preds[0].Succs, g.branches.IsDoomed) {
+		return false
+	}
+	for ; b != arm; b = b.Idom() {
+		if g.isAlwaysSatisfied(b, 0) {
+			return true
+		}
+	}
+	return g.isAlwaysSatisfied(arm, 0)
 }
 
 // isAlwaysSatisfied reports whether every ordinary path from start satisfies the check before it leaves.
@@ -207,8 +222,10 @@ func changesBy(value ir.Value, place Place, b *ir.BasicBlock) []change {
 		}
 	}
 	slice, resliced := value.(*ir.Slice)
-	if source.IsZero(value) || resliced && slice.High != nil && source.IsZero(slice.High) {
-		changes = append(changes, zeroes)
+	if source.IsZero(value) {
+		changes = append(changes, zeroes, empties)
+	} else if resliced && slice.High != nil && source.IsZero(slice.High) {
+		changes = append(changes, empties)
 	}
 	if resliced && cutsFront(slice) || (source.IsZero(value) || isFresh(value)) && !isChecked(place, b) {
 		changes = append(changes, drops)
@@ -234,7 +251,7 @@ func overwritten(value ir.Value, s *types.Struct) []Undo {
 	for i := range s.NumFields() {
 		if source.IsZero(value) || literal != nil && source.IsZero(literal.Values[i]) {
 			place := fieldPlace(value.Type(), i)
-			all = append(all, Undo{place, zeroes}, Undo{place, drops})
+			all = append(all, Undo{place, zeroes}, Undo{place, empties}, Undo{place, drops})
 		}
 	}
 	return all

@@ -42,6 +42,7 @@ const (
 	never   change = iota
 	drops          // its storage: a slice is replaced, or loses its front
 	zeroes         // sets it to nil, zero or false
+	empties        // sets its length to zero
 	raises         // sets it to true
 	deletes        // from a map
 )

@@ -141,8 +141,12 @@ func (x *expansion) describe(it *item, c machine.Call, effect runtimefn.Effect) 
 			s.expr = "assignment to " + source.Quote(assign.Lhs[0])
 		}
 	case *ir.Call:
-		if effect == runtimefn.NewObject {
+		if loop, ok := it.syntax.(*ast.RangeStmt); ok && effect == runtimefn.NewObject {
+			describeLoop(it, loop)
+		} else if effect == runtimefn.NewObject {
 			sized(finding.Heap, -1, "is inlined, and moves a variable to the heap", remedyVariable)
+		} else if effect == runtimefn.GrowSlice && x.env.Calls("cap") {
+			s.remedy = "no check of capacity here proves that it fits: check cap(s)-len(s) for all that it appends, with no lock, call or store in between that may change the slice"
 		}
 	}
 }
@@ -223,11 +227,24 @@ func (x *expansion) describeClosure(it *item, closure *ir.MakeClosure, sized siz
 	if loop, ok := it.syntax.(*ast.RangeStmt); ok && closure.Fn.Parent() != nil {
 		describeLoop(it, loop)
 	} else if closure.Fn.Parent() == nil {
+		it.syntax = selectorOf(it.syntax, x.env.Fn)
 		it.site.expr = "method value " + source.Quote(it.syntax)
 		sized(finding.Closure, -1, "allocates", "bind it once at set-up, or use a method expression and pass the receiver")
 	} else {
 		sized(finding.Closure, -1, "allocates", remedyClosure)
 	}
+}
+
+// selectorOf returns x.M for the M in it. Anything else is returned as it is.
+func selectorOf(name ast.Node, within *ir.Function) ast.Node {
+	if within.Source() != nil {
+		for n := range ast.Preorder(within.Source()) {
+			if selector, ok := n.(*ast.SelectorExpr); ok && selector.Sel == name {
+				return selector
+			}
+		}
+	}
+	return name
 }
 
 func (x *expansion) describeBox(it *item, v ir.Value, to types.Type, sized sizer) {

@@ -121,7 +121,7 @@ func (x *expansion) qualify(it *item) {
 	if it.instr == nil {
 		return
 	}
-	if x.branches.IsErrorPath(it.instr.Block()) {
+	if x.branches.IsErrorPath(it.instr.Block()) || x.branches.MakesReturnedError(it.instr) {
 		it.claims = append(it.claims, upkeep.Claim{Class: finding.OnError})
 	}
 	if x.pkg.Path == "sync" && x.frame.Of.LocalName() == "Once.doSlow" {

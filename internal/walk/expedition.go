@@ -131,7 +131,7 @@ func (x *explorer) inspect(at stop) {
 		}
 		for _, e := range it.edges {
 			switch c := (crossing{at, under, it, e}); {
-			case x.steady && max(at.class, x.class(it)) != finding.Always:
+			case x.steady && max(at.class, x.class(it), e.class) != finding.Always:
 				x.tolerable = append(x.tolerable, c)
 			case !e.guessed || !at.node.pkg.Standard || x.prog.IsOwn(e.frame.Of.Pkg):
 				x.loader.ask(e.frame.Of)

@@ -45,7 +45,7 @@ type Walker struct {
 // New returns a Walker for the marked functions and contracts of a program.
 func New(prog *program.Program, pol *policy.Policy, resolver *flow.Resolver, marks []*policy.Mark) *Walker {
 	w := &Walker{
-		prog: prog, policy: pol, flow: resolver, branches: branch.New(prog), world: known.NewWorld(prog.Source),
+		prog: prog, policy: pol, flow: resolver, branches: branch.New(prog), world: known.NewWorld(prog.Source, resolver),
 		loader: newLoader(prog), nodes: map[nodeKey]*node{}, lines: map[*ir.Function]*lineIndex{},
 		waivers: map[waiver]*waiver{}, undone: map[upkeep.Undo]bool{},
 	}
@@ -114,6 +114,7 @@ type edge struct {
 	target  *target // nil if the source does not say what is called
 	dynamic bool
 	guessed bool
+	class   finding.Class // the worst that anything beyond it can have
 	nodes   []*node
 }
 

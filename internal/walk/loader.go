@@ -27,7 +27,7 @@ func newLoader(prog *program.Program) *loader {
 		l.workers.Go(func() {
 			for pkg := range l.queue {
 				if !l.stopped.Load() {
-					pkg.EagerFuncs()
+					pkg.EagerFuncs() // it turns a panic into the program's error
 				}
 			}
 		})

@@ -119,10 +119,14 @@ func label(n *node) string {
 	if n.own {
 		return name
 	}
-	if kind, outer, ok := strings.Cut(name, " in "); ok {
-		return kind + " in " + n.pkg.Name + "." + outer
+	pkg := n.pkg.Name
+	if n.pkg.Standard && strings.HasPrefix(n.pkg.Path, "internal/") { // it may share its name with its front
+		pkg = n.pkg.Path
 	}
-	return n.pkg.Name + "." + name
+	if kind, outer, ok := strings.Cut(name, " in "); ok {
+		return kind + " in " + pkg + "." + outer
+	}
+	return pkg + "." + name
 }
 
 func (w *Walker) explain(f failure) finding.Finding {
@@ -181,13 +185,18 @@ func remedyLeaving(calls []call, leaving, nearest *item) string {
 		return nearest.site.remedy
 	case nearest.site.kind == finding.Unknown:
 		return nearest.site.remedy + "; or trust it with //hot:trust " + trustName(nearest.in) + " -- reason"
+	case nearest.in.pkg.Path == "fmt" && !entry.pkg.Standard:
+		return "it formats with package fmt: use a form of the call that takes no format, or move it out of the frame"
 	case entry.pkg.Path == "fmt" || entry.pkg.Path == "strconv" || entry.pkg.Path == "strings":
 		return "use strconv.Append* on a buffer of fixed size, or build the text in the frame arena (arena.Concat, arena.FormatInt)"
 	case entry.pkg.Path == "sort":
 		return "use slices.Sort or slices.SortFunc, which allocate nothing"
 	}
-	return "move the call out of the frame, or use a form of it that reuses memory; if the site is off your frame's path, waive it with //hot:trust " +
-		trustName(nearest.in) + " -- reason"
+	remedy := "move the call out of the frame, or use a form of it that reuses memory"
+	if nearest.in.pkg.Standard || trustName(nearest.in) == trustName(entry) {
+		return remedy // trusting that function would hide much more, or the whole call
+	}
+	return remedy + "; if the site is off your frame's path, waive it with //hot:trust " + trustName(nearest.in) + " -- reason"
 }
 
 // A call is a link of a chain.

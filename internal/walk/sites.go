@@ -5,13 +5,11 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 	"sync"
 
 	"honnef.co/go/tools/go/ir"
 
 	"github.com/zeroalloc/zeroalloc/internal/finding"
-	"github.com/zeroalloc/zeroalloc/internal/known"
 	"github.com/zeroalloc/zeroalloc/internal/machine"
 	"github.com/zeroalloc/zeroalloc/internal/runtimefn"
 	"github.com/zeroalloc/zeroalloc/internal/source"
@@ -36,7 +34,7 @@ func (x *expansion) runtimeCall(c machine.Call, effect runtimefn.Effect) {
 	}
 	if len(live) == 0 {
 		if len(candidates) == 0 && !x.isExcusedLine(c.Line, explains) {
-			x.describeBare(x.newItem(nil, c.Line), c, effect)
+			x.unmatchedCall(c, effect)
 		}
 		return
 	}
@@ -54,6 +52,24 @@ func (x *expansion) runtimeCall(c machine.Call, effect runtimefn.Effect) {
 	case *ir.Call:
 		if effect == runtimefn.GrowSlice {
 			it.claims = upkeep.Append(best, x.env)
+		}
+	}
+}
+
+// unmatchedCall adds the site for a call that matches no instruction. A range over a function prepares for
+// the defers in its body before it starts, which is put down to the first of them.
+func (x *expansion) unmatchedCall(c machine.Call, effect runtimefn.Effect) {
+	it := x.newItem(nil, c.Line)
+	x.describeBare(it, c, effect)
+	if effect != runtimefn.DeferOnHeap {
+		return
+	}
+	for n := range ast.Preorder(x.env.Fn.Source()) {
+		if line := x.prog.Source.Position(n.Pos()).Line; line >= c.Line {
+			if stmt, ok := n.(*ast.DeferStmt); ok {
+				it.syntax, it.line, it.site.expr = stmt, line, ""
+				return
+			}
 		}
 	}
 }
@@ -131,125 +147,6 @@ func mayBeString(t types.Type) bool { return isString(t) || typeid.IsParam(t) }
 
 func isStringConversion(from, to types.Type) bool {
 	return isString(from) != isString(to) || typeid.IsParam(from) || typeid.IsParam(to)
-}
-
-// isProved reports whether an instruction cannot allocate, although its code calls an allocator.
-func (x *expansion) isProved(instr ir.Instruction, effect runtimefn.Effect) bool {
-	switch instr := instr.(type) {
-	case *ir.Call:
-		return effect == runtimefn.GrowSlice && x.isWorthProving(instr) && x.env.Prover().AppendFits(instr)
-	case *ir.MapUpdate:
-		made := x.env.Prover().MapStaysSmall(instr)
-		return made != nil && x.isOnStack(made)
-	case *ir.BinOp, *ir.Convert:
-		return effect != runtimefn.NewObject && x.env.Prover().StringFits(instr)
-	case *ir.MakeSlice:
-		return effect == runtimefn.MakeSlice && x.env.Prover().Bounds(instr.Cap, instr).Value.Max <= 0
-	case *ir.Alloc:
-		return effect == runtimefn.MakeSlice && x.sizeOf(typeid.Deref(instr.Type())) == 0
-	case *ir.MakeInterface:
-		return effect == runtimefn.Box && x.isSmallInteger(instr)
-	}
-	return false
-}
-
-// isWorthProving reports whether to try a proof for an append. Those of the standard library are many, and
-// can only fit if it deletes elements, tests the capacity or is given a buffer of known size.
-func (x *expansion) isWorthProving(call *ir.Call) bool {
-	_, resliced := call.Call.Args[0].(*ir.Slice)
-	return !x.pkg.Standard || resliced || x.env.MayBeBounded(call.Call.Args[0]) || x.env.Value(call.Call.Args[1]).Nil == known.IsNil
-}
-
-// isOnStack reports whether the machine code makes a map without the runtime.
-func (x *expansion) isOnStack(made *ir.MakeMap) bool {
-	from, to := x.prog.Source.Span(made)
-	return from > 0 && !slices.ContainsFunc(x.frame.Calls, func(c machine.Call) bool {
-		effect, _ := c.Leaf()
-		return effect == runtimefn.MakeMap && from <= c.Line && c.Line <= to
-	})
-}
-
-// isSmallInteger reports whether a boxed value is an integer from 0 to 255, for which the runtime has a
-// table. It uses that for integers of 2, 4 and 8 bytes, and the compiler does for those of 1.
-func (x *expansion) isSmallInteger(box *ir.MakeInterface) bool {
-	if basic, ok := box.X.Type().Underlying().(*types.Basic); !ok || basic.Info()&types.IsInteger == 0 {
-		return false
-	}
-	value := x.env.Prover().Bounds(box.X, box).Value
-	return value.Min >= 0 && value.Max <= 255
-}
-
-// sizeOf returns the size of a type, or -1 if it depends on type arguments that are not known.
-func (x *expansion) sizeOf(t types.Type) int64 {
-	if t = x.env.Concrete(t); t == nil {
-		return -1
-	}
-	return x.prog.Source.Sizes.Sizeof(t)
-}
-
-// likelihood ranks the instructions that a call may be for. It decides the wording, not the verdict.
-func (x *expansion) likelihood(instr ir.Instruction, c machine.Call) int {
-	typeName := strings.TrimPrefix(c.TypeName, "noalg.")
-	isClosure := strings.HasPrefix(typeName, "struct { F uintptr")
-	matches := func(t types.Type) int {
-		if t = x.env.Concrete(t); t == nil || typeName == "" || strings.Contains(typeName, "go.shape.") {
-			return 0
-		}
-		if name, sure := typeid.Link(t); name == typeName || !sure && !isClosure && x.sizeOf(t) == c.TypeSize {
-			return 40
-		}
-		return -40
-	}
-	score := 0
-	switch instr := instr.(type) {
-	case *ir.Alloc:
-		if score = 14 + matches(typeid.Deref(instr.Type())); !instr.Heap {
-			score -= 8
-		}
-	case *ir.MakeClosure, *ir.Go, *ir.Defer:
-		if score = 12; isClosure {
-			score += 40
-		} else if typeName != "" {
-			score -= 40
-		}
-	case *ir.MakeInterface:
-		score = 10 + x.boxLikelihood(instr, c.Name)
-		if !strings.HasPrefix(c.Name, "runtime.convT") {
-			score += matches(instr.X.Type()) - 20
-		}
-	case *ir.Call:
-		if callee := instr.Call.StaticCallee(); callee != nil && callee.Object() != nil && strings.HasSuffix(c.Name, "."+callee.Object().Name()) {
-			score = 40
-		}
-	case *ir.BinOp: // the whole of a + b + c
-		score = min(int(instr.Source().End()-instr.Source().Pos()), 1000)
-		if x.explained[instr] {
-			return score
-		}
-	default:
-		score = 2
-	}
-	if x.explained[instr] {
-		score -= 5
-	}
-	return score
-}
-
-func (x *expansion) boxLikelihood(box *ir.MakeInterface, converter string) int {
-	size := x.sizeOf(box.X.Type())
-	_, isConstant := box.X.(*ir.Const)
-	if isConstant || size == 0 || size == 1 {
-		return -8
-	}
-	_, isSlice := box.X.Type().Underlying().(*types.Slice)
-	fits, special := map[string]bool{
-		"runtime.convTstring": isString(box.X.Type()), "runtime.convTslice": isSlice,
-		"runtime.convT16": size == 2, "runtime.convT32": size == 4, "runtime.convT64": size == 8,
-	}[converter]
-	if special && !fits {
-		return -6
-	}
-	return 0
 }
 
 // move handles the copy to the heap of a slice that grew on the stack. It is part of the cost of the

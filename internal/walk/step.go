@@ -71,7 +71,7 @@ func (w *Walker) cross(s state, under *waiver, it *item, e *edge, t *tally) []st
 	}
 	var states []state
 	for _, n := range w.follow(e) {
-		next := state{n, under, max(s.class, w.class(it)), s.scope}
+		next := state{n, under, max(s.class, w.class(it), e.class), s.scope}
 		if n.own {
 			next.waiver, next.scope = under.entering(n.env.Fn), w.policy.Join(s.scope, w.policy.ScopeOf(n.pkg))
 		}

@@ -20,6 +20,8 @@ func Floats(a, b float64, c, d float32, i int64, u uint64, z complex128) {
 	println(a, c, i, u, z, complex64(z), &a, sink, error(nil), []int{}, a < b, "", uintptr(u))
 }
 
+func Ordered(a, b string) { sink = min(a, b) < max(a, b) }
+
 type key struct {
 	f   float32
 	g   float64

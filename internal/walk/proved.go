@@ -1,0 +1,84 @@
+package walk
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"honnef.co/go/tools/go/ir"
+
+	"github.com/zeroalloc/zeroalloc/internal/known"
+	"github.com/zeroalloc/zeroalloc/internal/machine"
+	"github.com/zeroalloc/zeroalloc/internal/runtimefn"
+	"github.com/zeroalloc/zeroalloc/internal/typeid"
+)
+
+// isProved reports whether an instruction cannot allocate, although its code calls an allocator.
+func (x *expansion) isProved(instr ir.Instruction, effect runtimefn.Effect) bool {
+	switch instr := instr.(type) {
+	case *ir.Call:
+		return effect == runtimefn.GrowSlice && x.isWorthProving(instr) && x.env.Prover().AppendFits(instr)
+	case *ir.MapUpdate:
+		if made, ok := instr.Map.(*ir.MakeMap); ok && isEntryOf(instr, made) && x.callsMakeMap(made) {
+			return true // it is part of the finding for the literal
+		}
+		made := x.env.Prover().MapStaysSmall(instr)
+		return made != nil && made.Source() != nil && !x.callsMakeMap(made)
+	case *ir.BinOp, *ir.Convert:
+		return effect != runtimefn.NewObject && x.env.Prover().StringFits(instr)
+	case *ir.MakeSlice:
+		slice, ok := instr.Type().Underlying().(*types.Slice)
+		return effect == runtimefn.MakeSlice && (ok && x.sizeOf(slice.Elem()) == 0 || x.env.Prover().Bounds(instr.Cap, instr).Value.Max <= 0)
+	case *ir.Alloc:
+		return effect == runtimefn.MakeSlice && x.sizeOf(typeid.Deref(instr.Type())) == 0
+	case *ir.MakeInterface:
+		return effect == runtimefn.Box && (x.isSmallInteger(instr) || x.isNilSlice(instr.X))
+	}
+	return false
+}
+
+// isWorthProving reports whether to try a proof for an append. Those of the standard library are many, and
+// can only fit if it deletes elements, tests the capacity or is given a buffer of known size.
+func (x *expansion) isWorthProving(call *ir.Call) bool {
+	_, resliced := call.Call.Args[0].(*ir.Slice)
+	return !x.pkg.Standard || resliced || x.env.MayBeBounded(call.Call.Args[0]) || x.env.Value(call.Call.Args[1]).Nil == known.IsNil
+}
+
+// isEntryOf reports whether an assignment stands for an entry of the literal that makes its map.
+func isEntryOf(update *ir.MapUpdate, made *ir.MakeMap) bool {
+	literal, ok := made.Source().(*ast.CompositeLit)
+	return ok && update.Source() != nil && literal.Pos() <= update.Source().Pos() && update.Source().End() <= literal.End()
+}
+
+// callsMakeMap reports whether the machine code has the runtime make a map, and not the stack.
+func (x *expansion) callsMakeMap(made *ir.MakeMap) bool {
+	from, to := x.prog.Source.Span(made)
+	return slices.ContainsFunc(x.frame.Calls, func(c machine.Call) bool {
+		effect, _ := c.Leaf()
+		return effect == runtimefn.MakeMap && from <= c.Line && c.Line <= to
+	})
+}
+
+// isSmallInteger reports whether a boxed value is an integer from 0 to 255, for which the runtime has a
+// table. It uses that for integers of 2, 4 and 8 bytes, and the compiler does for those of 1.
+func (x *expansion) isSmallInteger(box *ir.MakeInterface) bool {
+	if basic, ok := box.X.Type().Underlying().(*types.Basic); !ok || basic.Info()&types.IsInteger == 0 {
+		return false
+	}
+	value := x.env.Prover().Bounds(box.X, box).Value
+	return value.Min >= 0 && value.Max <= 255
+}
+
+// isNilSlice reports whether v is a nil slice, which the runtime boxes as its shared zero value.
+func (x *expansion) isNilSlice(v ir.Value) bool {
+	_, isSlice := v.Type().Underlying().(*types.Slice)
+	return isSlice && x.env.Value(v).Nil == known.IsNil
+}
+
+// sizeOf returns the size of a type, or -1 if it depends on type arguments that are not known.
+func (x *expansion) sizeOf(t types.Type) int64 {
+	if t = x.env.Concrete(t); t == nil {
+		return -1
+	}
+	return x.prog.Source.Sizes.Sizeof(t)
+}
