@@ -81,7 +81,7 @@ var guardedCalls = []form{
 	{"~func F#(s *$S, p $T) {\nif $C { return }\n$B\n}", "F#(s, $V)"},
 	{"~func F#(s *$S, p $T) {\nif $C {\n$B\n}\n}", "F#(s, $V)\nF#(s, $W)"},
 	{"~func F#(s *$S, p $T) {\nif $C {\n$B\n}\n}\n~func G#(s *$S, p $T) { F#(s, p) }", "G#(s, $V)"},
-	{"~func Is#(p $T) bool { return $C }\n~func F#(s *$S, p $T) {\nif Is#(p) {\n$B\n}\n}", "F#(s, $V)"},
+	{"~func Is#(s *$S, p $T) bool { return $C }\n~func F#(s *$S, p $T) {\nif Is#(s, p) {\n$B\n}\n}", "F#(s, $V)"},
 	{"~func F#(s *$S, p $T) {\nfunc() {\nif $C {\n$B\n}\n}()\n}", "F#(s, $V)"},
 	{"~func F#(s *$S, p $T) {\nif s.N%2 == 0 { p = $W }\nif $C {\n$B\n}\n}", "F#(s, $V)"},
 	{"~func F#(s *$S, p $T) {\nfor range 2 {\nif $C {\n$B\n}\np = $W\n}\n}", "F#(s, $V)"},

@@ -43,6 +43,17 @@ func (p *Policy) Marks() []*Mark {
 	return marks
 }
 
+// MarksGenerics reports whether a program has a marked generic function. Any file may instantiate it, and
+// so make a root without holding a directive.
+func MarksGenerics(src *source.Program) bool {
+	return slices.ContainsFunc(src.Packages, func(pkg *source.Package) bool {
+		return !pkg.Standard && slices.ContainsFunc(pkg.Directives().Funcs, func(d *directive.OnFunc) bool {
+			_, generic := source.Describe(d.Func)
+			return generic && d.Verb == directive.Frame
+		})
+	})
+}
+
 // Covers reports whether the directive at a position of a package is one that this check answers for. In
 // a test binary only those of the test files are: the others are checked without the tests' values.
 func (p *Policy) Covers(pkg *source.Package, pos token.Pos) bool {

@@ -30,7 +30,7 @@ var buffered io.Writer = new(bytes.Buffer)
 
 //hot:frame
 func libraryWriter() {
-	buffered.Write(uplink.packet[:]) // want `^heap: .*bytes.Buffer.grow`
+	buffered.Write(uplink.packet[:]) // want `^growth: .*bytes.growSlice.*\[amortized\]`
 }
 
 type offMap struct{}
