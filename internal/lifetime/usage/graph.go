@@ -1,0 +1,200 @@
+// Package usage follows each arena from where it is made to where it is used, over the whole program and
+// in no order. It finds those that nothing resets, and the types that they have no room for.
+//
+// A struct field is one place for all values of its type, and a container is one with its elements.
+package usage
+
+import (
+	"go/types"
+	"slices"
+
+	"honnef.co/go/tools/go/ir"
+
+	"github.com/zeroalloc/zeroalloc/internal/flow"
+	"github.com/zeroalloc/zeroalloc/internal/lifetime/op"
+	"github.com/zeroalloc/zeroalloc/internal/program"
+	"github.com/zeroalloc/zeroalloc/internal/source"
+	"github.com/zeroalloc/zeroalloc/internal/typeid"
+)
+
+// maxOrigins bounds the arenas that one place is known to hold. With more, they count as out of view.
+const maxOrigins = 64
+
+// A Graph says which arenas each value can be.
+type Graph struct {
+	prog *program.Program
+	flow *flow.Resolver
+
+	places   map[any]*place
+	pending  []*place
+	outside  *place // what code that is out of view may get
+	unknown  *place // what it may supply
+	embedded []*place
+
+	callers  map[*ir.Function][]ir.CallInstruction // of functions with an arena parameter
+	mentions map[string][]mention                  // by source.Name
+	invoked  map[string]bool                       // method names
+	takes    []ir.CallInstruction
+	resets   []action
+	reserves []ir.CallInstruction
+	once     map[*ir.Function]bool
+}
+
+// An origin is a call of NewArena or NewRotation.
+type origin struct {
+	call     *ir.Call
+	lost     bool // it goes out of view
+	isReset  bool
+	reserved map[string]bool // by typeid.Of; anyType if a type is not known
+}
+
+// A place is something that holds arenas.
+type place struct {
+	origins []*origin
+	open    bool // it may hold others
+	next    []*place
+}
+
+// A mention is an instruction that names a declared function.
+type mention struct {
+	at ir.Instruction
+	fn *ir.Function // as it is named: it may be an instance
+}
+
+type action struct {
+	at    ir.Instruction
+	arena ir.Value
+}
+
+// The keys of places, besides values.
+type (
+	member string // a field or package variable
+	result struct {
+		of    any // an *ir.Function, or a call
+		index int
+	}
+)
+
+// New builds the graph of the packages that know of arenas.
+func New(prog *program.Program, resolver *flow.Resolver, packages []*source.Package) *Graph {
+	g := &Graph{
+		prog: prog, flow: resolver, places: map[any]*place{}, outside: new(place), unknown: &place{open: true},
+		callers: map[*ir.Function][]ir.CallInstruction{}, mentions: map[string][]mention{}, invoked: map[string]bool{},
+		once: map[*ir.Function]bool{},
+	}
+	source.Each(packages, func(pkg *source.Package) { pkg.Funcs() })
+	for _, pkg := range packages {
+		for _, fn := range pkg.Funcs() {
+			g.addFunc(fn)
+		}
+	}
+	if g.invoked["Reset"] || g.invoked["Rewind"] || g.invoked["Next"] { // it may be a promoted method
+		for _, p := range g.embedded {
+			link(p, g.outside)
+		}
+	}
+	g.solve()
+	return g
+}
+
+func (g *Graph) solve() {
+	for g.pending = append(g.pending, g.unknown); len(g.pending) > 0; g.pending = g.pending[1:] {
+		from := g.pending[0]
+		for _, to := range from.next {
+			changed := from.open && !to.open
+			to.open = to.open || from.open
+			for _, o := range from.origins {
+				switch {
+				case to == g.outside:
+					o.lost = true
+				case slices.Contains(to.origins, o):
+				case len(to.origins) == maxOrigins:
+					o.lost, changed, to.open = true, changed || !to.open, true
+				default:
+					to.origins, changed = append(to.origins, o), true
+				}
+			}
+			if changed {
+				g.pending = append(g.pending, to)
+			}
+		}
+	}
+}
+
+func link(from, to *place) { from.next = append(from.next, to) }
+
+func (g *Graph) at(key any) *place {
+	if global, ok := key.(*ir.Global); ok && global.Object() != nil {
+		return g.member(global.Pkg.Pkg.Path()+"."+global.Name(), global.Object(), global.Object().Exported())
+	}
+	if g.places[key] == nil {
+		g.places[key] = new(place)
+	}
+	return g.places[key]
+}
+
+func (g *Graph) member(name string, obj types.Object, exported bool) *place {
+	p := g.places[member(name)]
+	if p == nil {
+		p = g.at(member(name))
+		if exported && g.hasHiddenImporters(obj.Pkg()) {
+			link(p, g.outside)
+			link(g.unknown, p)
+		}
+		if v, ok := obj.(*types.Var); ok && v.Embedded() {
+			g.embedded = append(g.embedded, p)
+		}
+	}
+	return p
+}
+
+func (g *Graph) field(owner types.Type, i int) *place {
+	field := typeid.Struct(owner).Field(i)
+	named, isNamed := types.Unalias(typeid.Deref(owner)).(*types.Named)
+	exported := field.Exported() && (!isNamed || named.Obj().Exported())
+	p := g.member(typeid.Owner(owner)+"."+field.Name(), field, exported)
+	if isNamed && !carries(typeid.Struct(named.Origin()).Field(i).Type()) { // generic code moves it unseen
+		link(p, g.outside)
+		link(g.unknown, p)
+	}
+	return p
+}
+
+// hasHiddenImporters reports whether code that is out of view may use what a package exports.
+func (g *Graph) hasHiddenImporters(of *types.Package) bool {
+	pkg := g.prog.Source.Package(of.Path())
+	if pkg == nil || pkg.Name == "main" {
+		return pkg == nil
+	}
+	if g.prog.PackageView {
+		return !slices.ContainsFunc(g.prog.Source.Packages, func(p *source.Package) bool { return p.Given && p.Name == "main" })
+	}
+	return len(pkg.Importers) == 0
+}
+
+// carries reports whether a value of type t is an arena or a rotation, or a container of them.
+func carries(t types.Type) bool {
+	for range 8 { // a type can be its own element
+		if name := op.TypeName(t); name != "" {
+			return name == "Arena" || name == "Rotation"
+		}
+		if m, ok := t.Underlying().(*types.Map); ok && op.TypeName(typeid.Deref(m.Key())) == "Arena" {
+			return true
+		}
+		container, ok := t.Underlying().(interface{ Elem() types.Type })
+		if !ok {
+			break
+		}
+		t = container.Elem()
+	}
+	return false
+}
+
+// move records that what from holds, as a value of type t, goes to another place. A container is shared,
+// so what is later put in it goes the other way too.
+func move(from, to *place, t types.Type) {
+	link(from, to)
+	if op.TypeName(typeid.Deref(t)) == "" {
+		link(to, from)
+	}
+}

@@ -1,0 +1,97 @@
+package usage
+
+import (
+	"go/constant"
+	"slices"
+
+	"honnef.co/go/tools/go/ir"
+
+	"github.com/zeroalloc/zeroalloc/internal/lifetime/op"
+	"github.com/zeroalloc/zeroalloc/internal/source"
+)
+
+// Same reports whether two values are certain to be one arena: both can only come from one call of
+// NewArena, which runs once.
+func (g *Graph) Same(a, b ir.Value) bool {
+	p, q := g.places[a], g.places[b]
+	if p == nil || q == nil || p.open || q.open || len(p.origins) != 1 || !slices.Equal(p.origins, q.origins) {
+		return false
+	}
+	made := p.origins[0].call
+	return op.OfCall(&made.Call) == op.NewArena && g.runsOnce(made)
+}
+
+// MayBeSame reports whether two values can be one arena.
+func (g *Graph) MayBeSame(a, b ir.Value) bool {
+	p, q := g.places[a], g.places[b]
+	if p == nil || q == nil || len(p.origins) == 0 || len(q.origins) == 0 {
+		x, y := fieldRead(a), fieldRead(b)
+		return x == nil || y == nil || x.X.Type() != y.X.Type() && x.X.Type().String() != y.X.Type().String() || x.Field == y.Field
+	}
+	return slices.ContainsFunc(p.origins, func(o *origin) bool { return slices.Contains(q.origins, o) })
+}
+
+func fieldRead(v ir.Value) *ir.FieldAddr {
+	if load, ok := v.(*ir.Load); ok {
+		field, _ := load.X.(*ir.FieldAddr)
+		return field
+	}
+	return nil
+}
+
+// Turns returns the fewest arenas that a rotation can have. A size that is not a constant in view counts as 2.
+func (g *Graph) Turns(rotation ir.Value) int {
+	const assumed = 2
+	p := g.places[rotation]
+	if p == nil || len(p.origins) == 0 {
+		return assumed
+	}
+	var sizes []int
+	if p.open {
+		sizes = append(sizes, assumed)
+	}
+	for _, o := range p.origins {
+		size := assumed
+		if c, ok := o.call.Call.Args[0].(*ir.Const); ok && c.Value != nil && c.Value.Kind() == constant.Int {
+			size = int(c.Int64())
+		}
+		sizes = append(sizes, size)
+	}
+	return slices.Min(sizes)
+}
+
+// runsOnce reports whether the program has only one way to get to an instruction.
+func (g *Graph) runsOnce(at ir.Instruction) bool {
+	fn, b := at.Parent(), at.Block()
+	if fn.Parent() != nil || slices.Contains(b.Succs, b) || b.SCC != nil && len(b.SCC.Blocks) > 1 {
+		return false
+	}
+	if known, ok := g.once[fn]; ok {
+		return known
+	}
+	g.once[fn] = false // if it is recursive
+	switch mentions := g.mentions[source.Name(fn)]; len(mentions) {
+	case 0:
+		g.once[fn] = fn.Signature.Recv() == nil
+	case 1:
+		call, isCall := mentions[0].at.(*ir.Call)
+		g.once[fn] = isCall && call.Call.Value == mentions[0].fn && g.runsOnce(call)
+	}
+	return g.once[fn]
+}
+
+// isLive reports whether anything could run a function.
+func (g *Graph) isLive(fn *ir.Function, seen map[*ir.Function]bool) bool {
+	fn = source.Outermost(fn)
+	f := op.Declared(fn)
+	if f == nil || f.Exported() || f.Name() == "main" || f.Name() == "init" || g.prog.Source.IsMarked(fn) ||
+		f.Signature().Recv() != nil && g.invoked[f.Name()] {
+		return true
+	}
+	if live, ok := seen[fn]; ok {
+		return live
+	}
+	seen[fn] = true // a cycle of calls gets the benefit of the doubt
+	seen[fn] = slices.ContainsFunc(g.mentions[source.Name(fn)], func(m mention) bool { return g.isLive(m.at.Parent(), seen) })
+	return seen[fn]
+}

@@ -1,0 +1,64 @@
+package usage
+
+import (
+	"go/types"
+
+	"honnef.co/go/tools/go/ir"
+
+	"github.com/zeroalloc/zeroalloc/internal/lifetime/op"
+	"github.com/zeroalloc/zeroalloc/internal/source"
+	"github.com/zeroalloc/zeroalloc/internal/typeid"
+)
+
+type instanceKey struct {
+	within *ir.Function
+	typ    string
+}
+
+// instances returns what a type within a function can stand for. They are not complete if the function
+// may be instantiated out of view.
+func (g *Graph) instances(t types.Type, within *ir.Function, seen map[instanceKey]bool) (all []types.Type, complete bool) {
+	if !typeid.IsGeneric(t) {
+		return []types.Type{t}, true
+	}
+	fn := source.Outermost(within)
+	f, key := op.Declared(fn), instanceKey{fn, typeid.Of(t)}
+	if seen[key] || f == nil || fn.TypeParams().Len() == 0 {
+		return nil, seen[key]
+	}
+	seen[key] = true
+	complete = !(f.Exported() && g.hasHiddenImporters(f.Pkg())) && !(f.Signature().Recv() != nil && g.invoked[f.Name()])
+	for _, m := range g.mentions[source.Name(fn)] {
+		some, ok := g.instances(typeArguments(fn, m.fn).Apply(t), m.at.Parent(), seen)
+		all, complete = append(all, some...), complete && ok
+	}
+	return all, complete
+}
+
+func typeArguments(generic, instance *ir.Function) typeid.Args {
+	args := typeid.Args{}
+	for i, arg := range instance.TypeArgs() {
+		if i < generic.TypeParams().Len() {
+			args[generic.TypeParams().At(i)] = arg
+		}
+	}
+	return args
+}
+
+// holdsPointers reports whether the collector must scan a value of type t.
+func holdsPointers(t types.Type) bool {
+	switch t := t.Underlying().(type) {
+	case *types.Basic:
+		return t.Info()&types.IsString != 0 || t.Kind() == types.UnsafePointer
+	case *types.Array:
+		return t.Len() > 0 && holdsPointers(t.Elem())
+	case *types.Struct:
+		for field := range t.Fields() {
+			if holdsPointers(field.Type()) {
+				return true
+			}
+		}
+		return false
+	}
+	return true
+}
