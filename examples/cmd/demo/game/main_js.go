@@ -1,7 +1,8 @@
 // Game is the part of the demo that runs in the browser, as WebAssembly.
 //
 // The page calls it through go:wasmexport and reads its sprites straight from linear memory.
-// A js.FuncOf callback would allocate on every call.
+// A js.FuncOf callback would allocate on every call. The exports have capitals in Go, or staticcheck
+// would take them for unused.
 package main
 
 import (
@@ -23,7 +24,6 @@ var (
 	heap    *particles.Heap
 	pooled  *particles.Pooled
 	sprites [maxParticles]sprite
-	scenery *level.Node
 )
 
 func main() {
@@ -33,30 +33,30 @@ func main() {
 		heap.Update()
 		pooled.Update()
 	}
-	scenery = level.Load(16)
+	defer runtime.KeepAlive(level.Load(16))
 	runtime.GC()
 	select {} // exports can be called only while main runs
 }
 
 //go:wasmexport heapFrame
-func heapFrame() int32 {
+func HeapFrame() int32 {
 	heap.Update()
 	return draw(heap.Live())
 }
 
 //hot:frame
 //go:wasmexport pooledFrame
-func pooledFrame() int32 {
+func PooledFrame() int32 {
 	pooled.Update()
 	return draw(pooled.Live())
 }
 
 //go:wasmexport heapBurst
-func heapBurst(x, y float64) { heap.Burst(vec.Vec{X: x, Y: y}) }
+func HeapBurst(x, y float64) { heap.Burst(vec.Vec{X: x, Y: y}) }
 
 //hot:frame
 //go:wasmexport pooledBurst
-func pooledBurst(x, y float64) { pooled.Burst(vec.Vec{X: x, Y: y}) }
+func PooledBurst(x, y float64) { pooled.Burst(vec.Vec{X: x, Y: y}) }
 
 // draw fills sprites, and returns how many there are.
 func draw(live []*particles.Particle) int32 {
@@ -72,13 +72,13 @@ func draw(live []*particles.Particle) int32 {
 }
 
 //go:wasmexport spriteAddress
-func spriteAddress() unsafe.Pointer { return unsafe.Pointer(&sprites) }
+func SpriteAddress() unsafe.Pointer { return unsafe.Pointer(&sprites) }
 
 //go:wasmexport allocations
-func allocations() float64 { return float64(memStats().Mallocs) }
+func Allocations() float64 { return float64(memStats().Mallocs) }
 
 //go:wasmexport collections
-func collections() uint32 { return memStats().NumGC }
+func Collections() uint32 { return memStats().NumGC }
 
 func memStats() (stats runtime.MemStats) {
 	runtime.ReadMemStats(&stats)

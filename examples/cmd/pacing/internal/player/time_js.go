@@ -11,7 +11,7 @@ import (
 var onFrame func()
 
 //go:wasmexport frame
-func frame() { onFrame() }
+func Frame() { onFrame() }
 
 // timeFrames leaves the clock to JavaScript, because the collector can run between
 // the end of a Go callback and the return to its caller.
