@@ -109,7 +109,8 @@ func checkBuild(b *buildgraph.Build, o Options) (report finding.Report, err erro
 	return report, nil
 }
 
-// testsMatter reports whether the test files of a test binary hold a directive, or may release memory.
+// testsMatter reports whether the test files of a test binary hold a directive, may release memory, or may
+// instantiate a root.
 func testsMatter(src *source.Program) bool {
 	for _, pkg := range src.Packages {
 		for _, file := range pkg.Compiled {
@@ -118,5 +119,5 @@ func testsMatter(src *source.Program) bool {
 			}
 		}
 	}
-	return false
+	return policy.TestsMayInstantiate(src)
 }

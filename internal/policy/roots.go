@@ -22,10 +22,11 @@ type Mark struct {
 // packages, with the copies that the given ones instantiate. It loads no IR.
 func (p *Policy) Marks() []*Mark {
 	var marks []*Mark
+	instantiates := !p.prog.Source.Build.Test || TestsMayInstantiate(p.prog.Source)
 	for _, pkg := range p.packages {
 		for _, d := range pkg.Directives().Funcs {
 			label, generic := source.Describe(d.Func)
-			if d.Verb != directive.Frame || !generic && !p.Covers(pkg, d.Func.Pos()) {
+			if d.Verb != directive.Frame || !(generic && instantiates) && !p.Covers(pkg, d.Func.Pos()) {
 				continue
 			}
 			m := &Mark{OnFunc: d, Pkg: pkg, Label: label, Generic: generic}
@@ -43,14 +44,31 @@ func (p *Policy) Marks() []*Mark {
 	return marks
 }
 
-// MarksGenerics reports whether a program has a marked generic function. Any file may instantiate it, and
-// so make a root without holding a directive.
-func MarksGenerics(src *source.Program) bool {
-	return slices.ContainsFunc(src.Packages, func(pkg *source.Package) bool {
-		return !pkg.Standard && slices.ContainsFunc(pkg.Directives().Funcs, func(d *directive.OnFunc) bool {
-			_, generic := source.Describe(d.Func)
-			return generic && d.Verb == directive.Frame
-		})
+// TestsMayInstantiate reports whether the test files of a test binary may instantiate a marked generic
+// function, and so make a root without holding a directive. Any generic code outside the standard library
+// may do it for them.
+func TestsMayInstantiate(src *source.Program) bool {
+	return slices.ContainsFunc(src.Packages, marksGenerics) && slices.ContainsFunc(src.Packages, func(pkg *source.Package) bool {
+		if !pkg.Given || !slices.ContainsFunc(pkg.Compiled, source.IsTestFile) {
+			return false
+		}
+		_, info, err := pkg.TypeCheck()
+		if err != nil {
+			return true // loading it for the check gives the error
+		}
+		for name := range info.Instances {
+			if obj := info.Uses[name]; obj != nil && source.IsTestFile(src.Position(name.Pos()).Filename) && !src.Package(obj.Pkg().Path()).Standard {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+func marksGenerics(pkg *source.Package) bool {
+	return !pkg.Standard && slices.ContainsFunc(pkg.Directives().Funcs, func(d *directive.OnFunc) bool {
+		_, generic := source.Describe(d.Func)
+		return generic && d.Verb == directive.Frame
 	})
 }
 

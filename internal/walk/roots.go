@@ -68,22 +68,22 @@ func (w *Walker) addInstances(r *root, m *policy.Mark) {
 	seen, fallback := map[string]bool{}, r.pos
 	for _, instance := range instances {
 		pkg := w.prog.Source.PackageOf(instance.At.Parent())
-		if !r.counted && !pkg.Given {
+		t := &target{declared: f, context: known.Value{Func: instance.Func}.Enter(nil)}
+		isOpen := slices.Contains(t.context.TypeArgs, nil) // generic code passes its own type arguments on
+		complete = complete && !isOpen
+		if !r.counted && !w.policy.Covers(pkg, instance.At.Pos()) {
 			continue
 		}
 		if !r.counted && fallback == r.pos && source.Syntax(instance.At) != nil {
 			fallback = source.Syntax(instance.At).Pos()
 		}
-		t := &target{declared: f, context: known.Value{Func: instance.Func}.Enter(nil)}
-		if key := w.world.Key(t.context); slices.Contains(t.context.TypeArgs, nil) {
-			complete = false
-		} else if !seen[key] {
+		if key := w.world.Key(t.context); !isOpen && !seen[key] {
 			seen[key] = true
 			r.scope = w.policy.Join(r.scope, w.policy.ScopeOf(pkg))
 			r.newItem(instance.At, r.pos).edges = edgesTo(w.prog.Entries(f, t.context.TypeArgs), t)
 		}
 	}
-	if complete && len(seen) > 0 {
+	if complete && (len(seen) > 0 || len(instances) > 0 && !r.counted && w.prog.Source.Build.Test) {
 		return
 	}
 	if !r.counted && fallback == r.pos {
