@@ -7,7 +7,7 @@ await import(new URL("wasm_exec.js", import.meta.url).href);
 
 const go = new Go();
 go.argv = ["player", ...process.argv.slice(2)];
-go.exit = (code) => process.exit(code);
+go.exit = (/** @type {number} */ code) => process.exit(code);
 const binary = fs.readFileSync(new URL("main.wasm", import.meta.url));
 const { instance } = await WebAssembly.instantiate(binary, go.importObject);
 const player = /** @type {{frame(): void, mem: WebAssembly.Memory}} */ (instance.exports);
