@@ -15,10 +15,16 @@ import (
 )
 
 // Guards returns the claims of a block that lies behind checks which their own branches satisfy: once for
-// a nil or flag check, and amortized for a check of capacity or of a key in a cache.
+// a nil or flag check, and amortized for a check of capacity, of a key in a cache or of what a pool gave.
 func Guards(b *ir.BasicBlock, env *known.Env, branches *branch.Analysis) []Claim {
 	var claims []Claim
 	for test := range branch.Tests(b) {
+		if isPoolMiss(test) {
+			claims = append(claims, Claim{Class: finding.Amortized})
+		}
+		if place, ok := enlarges(test, b, env); ok {
+			claims = append(claims, Claim{finding.Amortized, Undo{place, drops}})
+		}
 		addr, claim := checked(test)
 		if addr == nil || isTransient(addr, env) {
 			continue
@@ -31,6 +37,55 @@ func Guards(b *ir.BasicBlock, env *known.Env, branches *branch.Analysis) []Claim
 		}
 	}
 	return claims
+}
+
+// isPoolMiss reports whether a test has found that a sync.Pool was empty: what Get returned is nil, or
+// failed a type assertion.
+func isPoolMiss(test branch.Test) bool {
+	subject, isZero := test.Zero()
+	if subject == nil {
+		subject, isZero = test.Cond, !test.Holds
+	}
+	if part, ok := subject.(*ir.Extract); ok {
+		subject = part.Tuple
+	}
+	if assert, ok := subject.(*ir.TypeAssert); ok {
+		subject = assert.X
+	}
+	call, ok := subject.(*ir.Call)
+	if !ok || !isZero || call.Call.StaticCallee() == nil {
+		return false
+	}
+	f, declared := call.Call.StaticCallee().Object().(*types.Func)
+	return declared && f.FullName() == "(*sync.Pool).Get"
+}
+
+// enlarges reports whether b lies where a test of a slice's capacity leads to a new slice, which then goes
+// back where the old one came from. That is an append written by hand.
+func enlarges(test branch.Test, b *ir.BasicBlock, env *known.Env) (Place, bool) {
+	slice := capacityIn(test.Cond, 0)
+	if slice == nil {
+		return Place{}, false
+	}
+	for _, instr := range inLineWith(b, test.Arm) {
+		if made, ok := instr.(ir.Value); ok && isFresh(made) {
+			if place, ok := goesBack(slice, made, env); ok {
+				return place, true
+			}
+		}
+	}
+	return Place{}, false
+}
+
+// inLineWith returns the instructions in an arm of a test that lie on the way to b, or from it on.
+func inLineWith(b, arm *ir.BasicBlock) []ir.Instruction {
+	var all []ir.Instruction
+	for _, other := range b.Parent().Blocks {
+		if arm.Dominates(other) && (other.Dominates(b) || b.Dominates(other)) {
+			all = append(all, other.Instrs...)
+		}
+	}
+	return all
 }
 
 // checked returns the address or map that a test is about, and the claim if its branch satisfies it.
@@ -56,7 +111,7 @@ func checked(test branch.Test) (ir.Value, Claim) {
 	case addr != nil && subject == test.Cond:
 		return addr, claim(finding.Once, raises)
 	}
-	return capacityIn(test.Cond, 0), claim(finding.Amortized, drops)
+	return readFrom(capacityIn(test.Cond, 0)), claim(finding.Amortized, drops)
 }
 
 // readFrom returns the address that v is loaded from, plainly or atomically, or nil.
@@ -81,12 +136,12 @@ func atomicOp(call *ir.CallCommon) string {
 	return ""
 }
 
-// capacityIn returns the address of a slice whose capacity an expression depends on, or nil.
+// capacityIn returns a slice whose capacity an expression depends on, or nil.
 func capacityIn(v ir.Value, depth int) ir.Value {
 	switch v := v.(type) {
 	case *ir.Call:
 		if source.Builtin(&v.Call) == "cap" {
-			return readFrom(v.Call.Args[0])
+			return v.Call.Args[0]
 		}
 	case *ir.BinOp:
 		if depth < 4 {
@@ -163,12 +218,9 @@ func (g guard) isAlwaysSatisfied(start *ir.BasicBlock, depth int) bool {
 // isSatisfiedAfter reports whether the check is satisfied within its arm, on the way to b or from it on.
 // Reslicing does not add capacity, so the arm in which a buffer is large enough does not count.
 func (g guard) isSatisfiedAfter(b, arm *ir.BasicBlock) bool {
-	return slices.ContainsFunc(b.Parent().Blocks, func(other *ir.BasicBlock) bool {
-		return arm.Dominates(other) && (other.Dominates(b) || b.Dominates(other)) &&
-			slices.ContainsFunc(other.Instrs, func(instr ir.Instruction) bool {
-				_, value := written(instr)
-				return g.satisfies(instr, 0) && (g.how != drops || value == nil || isFresh(value) || isCopied(value))
-			})
+	return slices.ContainsFunc(inLineWith(b, arm), func(instr ir.Instruction) bool {
+		_, value := written(instr)
+		return g.satisfies(instr, 0) && (g.how != drops || value == nil || isFresh(value) || isCopied(value))
 	})
 }
 

@@ -1,5 +1,10 @@
 package classes
 
+import (
+	"strconv"
+	"sync"
+)
+
 //hot:frame
 func (w *world) appendToField(n int) {
 	w.items = append(w.items, n) // want `^growth: .*\[amortized\]`
@@ -84,3 +89,66 @@ func add(w *world, x int) {
 
 //hot:frame
 func fieldOfLocal(n int) int { var local world; add(&local, n); return len(local.items) }
+
+var bare sync.Pool
+
+//hot:frame
+func missIsNil() *world {
+	v := bare.Get() // want `^growth: .*\[amortized\]`
+	if v == nil {
+		return new(world) // want `^heap: .*\[amortized\]`
+	}
+	return v.(*world)
+}
+
+//hot:frame
+func missFailsAssertion() *world {
+	w, ok := bare.Get().(*world) // want `^growth: .*\[amortized\]`
+	if !ok {
+		w = new(world) // want `^heap: .*\[amortized\]`
+	}
+	return w
+}
+
+//hot:frame
+func (w *world) hitIsNoMiss() {
+	if pool.Get() != nil { // want `^growth: .*\[amortized\]`
+		w.last = new(int) // want `^heap: .* B \(hot`
+	}
+}
+
+//go:noinline
+func resizeStored(s []int, n int) []int {
+	if cap(s) < n {
+		s = make([]int, n) // want `^heap: .*\[amortized\]`
+	}
+	return s[:n]
+}
+
+//hot:frame
+func (w *world) resizedGoesBack(n int) { w.items = resizeStored(w.items, n) }
+
+//go:noinline
+func resizeDropped(s []int, n int) []int {
+	if cap(s) < n {
+		s = make([]int, n) // want `^heap: .*slice \(hot`
+	}
+	return s[:n]
+}
+
+//hot:frame
+func (w *world) resizedIsDropped(n int) int { return len(resizeDropped(w.items, n)) }
+
+//hot:frame
+func (w *world) resizedViaLocal(n int) {
+	s := w.items
+	if cap(s) < n {
+		s = make([]int, n) // want `^heap: .*\[amortized\]`
+	}
+	w.items = s[:n]
+}
+
+//hot:frame
+func quoteGoesBack() {
+	line = strconv.AppendQuote(line[:0], "name") // want `^heap: .*\[amortized\]`
+}
