@@ -96,13 +96,16 @@ func checkBuild(b *buildgraph.Build, o Options) (report finding.Report, err erro
 	walker := walk.New(prog, pol, resolver, marks)
 	report = walker.Check(o.Roots)
 
-	lifetimes, waived := lifetime.Check(lifetime.Input{Program: prog, Flow: resolver, Policy: pol, Roots: func() []lifetime.Root {
-		var roots []lifetime.Root
+	hot := func(in func(*source.Package) bool) (roots, reached []lifetime.Root) {
 		for _, r := range walker.Roots() {
 			roots = append(roots, lifetime.Root(r))
 		}
-		return roots
-	}})
+		for _, fn := range walker.Reached(in) {
+			reached = append(reached, lifetime.Root{Func: fn, Label: source.Label(fn)})
+		}
+		return roots, reached
+	}
+	lifetimes, waived := lifetime.Check(lifetime.Input{Program: prog, Flow: resolver, Policy: pol, Hot: hot})
 	report.Summary.Waived += waived
 	report.Findings = slices.Concat(report.Findings, lifetimes, pol.Faults(walk.Reportable))
 	fix.Suggest(prog.Source, report.Findings)

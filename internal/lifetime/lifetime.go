@@ -3,30 +3,50 @@
 package lifetime
 
 import (
-	"honnef.co/go/tools/go/ir"
-
 	"github.com/zeroalloc/zeroalloc/internal/finding"
 	"github.com/zeroalloc/zeroalloc/internal/flow"
+	"github.com/zeroalloc/zeroalloc/internal/lifetime/escape"
+	"github.com/zeroalloc/zeroalloc/internal/lifetime/op"
+	"github.com/zeroalloc/zeroalloc/internal/lifetime/reach"
+	"github.com/zeroalloc/zeroalloc/internal/lifetime/scratch"
+	"github.com/zeroalloc/zeroalloc/internal/lifetime/usage"
+	"github.com/zeroalloc/zeroalloc/internal/lifetime/verdict"
 	"github.com/zeroalloc/zeroalloc/internal/policy"
 	"github.com/zeroalloc/zeroalloc/internal/program"
+	"github.com/zeroalloc/zeroalloc/internal/source"
 )
 
-// A Root is a marked function, or an implementation of a contract, that has source.
-type Root struct {
-	Func  *ir.Function
-	Label string
-}
+// A Root is a function of the user's that runs in a frame.
+type Root = escape.Root
 
 // Input is the program to check.
 type Input struct {
 	Program *program.Program
 	Flow    *flow.Resolver
 	Policy  *policy.Policy
-	// Roots loads IR, so it is called only when the build has package arena.
-	Roots func() []Root
+	// Hot returns the roots, and the functions under them in some packages. It loads IR, so it is called
+	// only when the build has package arena.
+	Hot func(in func(*source.Package) bool) (roots, reached []Root)
 }
 
 // Check returns the lifetime findings, and the number that an allow waived.
 func Check(in Input) (findings []finding.Finding, waived int) {
-	return nil, 0
+	list := verdict.NewList(in.Program, in.Policy)
+	index := reach.New(in.Program)
+	places := scratch.Find(in.Program.Source)
+	var users []*source.Package
+	for _, pkg := range in.Program.Source.Packages {
+		if index.KnowsArena(pkg) && pkg.Path != op.ArenaPath {
+			users = append(users, pkg)
+		}
+	}
+	arenas := usage.New(in.Program, in.Flow, users)
+	if len(users) > 0 {
+		roots, reached := in.Hot(index.KnowsArena)
+		arenas.Check(list, escape.Check(escape.Input{
+			Program: in.Program, Flow: in.Flow, Policy: in.Policy, Reach: index, Arenas: arenas, Scratch: places,
+			Roots: roots, Reached: reached,
+		}, list))
+	}
+	return list.Result()
 }

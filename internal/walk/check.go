@@ -5,9 +5,13 @@ import (
 	"go/token"
 	"slices"
 
+	"honnef.co/go/tools/go/ir"
+
 	"github.com/zeroalloc/zeroalloc/internal/directive"
 	"github.com/zeroalloc/zeroalloc/internal/finding"
 	"github.com/zeroalloc/zeroalloc/internal/machine"
+	"github.com/zeroalloc/zeroalloc/internal/program"
+	"github.com/zeroalloc/zeroalloc/internal/source"
 	"github.com/zeroalloc/zeroalloc/internal/upkeep"
 )
 
@@ -21,6 +25,7 @@ func (w *Walker) Check(perRoot bool) finding.Report {
 		s = w.search(w.roots)
 		reached = w.reached(w.roots, s)
 	}
+	w.hot = reached
 	report := finding.Report{Findings: w.findings(s)}
 	report.Summary = finding.Summary{
 		Functions: countFunctions(reached), Waived: w.countPlaces(s.waived, nil), Tolerated: w.countPlaces(s.tolerated, report.Findings),
@@ -73,6 +78,17 @@ func (w *Walker) countPlaces(items map[*item]bool, except []finding.Finding) int
 		delete(places, f.Pos)
 	}
 	return len(places)
+}
+
+// Reached returns the user's functions, in some packages, that Check came to. It loads their source.
+func (w *Walker) Reached(in func(*source.Package) bool) []*ir.Function {
+	var funcs []*ir.Function
+	for _, f := range w.hot {
+		if w.prog.IsOwn(f.Pkg) && program.HasSource(f) && !f.IsWrapper() && in(w.prog.Home(f)) {
+			funcs = append(funcs, w.prog.Sources(f)...)
+		}
+	}
+	return funcs
 }
 
 // reached returns the functions that a search checked, with the inert ones under them, which it skipped.

@@ -40,6 +40,7 @@ type Walker struct {
 	waivers map[waiver]*waiver
 	undone  map[upkeep.Undo]bool
 	beyond  map[searchKey]*expedition
+	hot     []*machine.Func // what Check reached
 }
 
 // New returns a Walker for the marked functions and contracts of a program.

@@ -132,11 +132,3 @@ func Declared(fn *ir.Function) *types.Func {
 
 // OfCall returns the operation of a static call.
 func OfCall(call *ir.CallCommon) Op { return Of(Declared(call.StaticCallee())) }
-
-// TypeName returns the name of t if package arena declares it, and otherwise "".
-func TypeName(t types.Type) string {
-	if named, ok := types.Unalias(t).(*types.Named); ok && named.Obj().Pkg() != nil && named.Obj().Pkg().Path() == ArenaPath {
-		return named.Obj().Name()
-	}
-	return ""
-}

@@ -82,7 +82,7 @@ func (g *Graph) noteSupplies() {
 
 // trace follows the arena of a demand from an instruction back through parameters, one caller at a time.
 func (c *checker) trace(d demand, from ir.Instruction, arena ir.Value) {
-	if d.typ != nil && !typeid.IsGeneric(d.typ) && !holdsPointers(d.typ) {
+	if d.typ != nil && !typeid.IsGeneric(d.typ) && !op.HoldsPointers(d.typ) {
 		return
 	}
 	if d.at == nil && c.list.CanHold(from) {
@@ -154,7 +154,7 @@ func (c *checker) judge(d demand, from ir.Instruction, p *place) {
 		wanted, _ = c.instances(d.typ, from.Parent(), map[instanceKey]bool{})
 	}
 	for _, d.typ = range wanted {
-		if d.at != nil && (d.typ == nil || holdsPointers(d.typ)) && !slices.ContainsFunc(p.origins, func(o *origin) bool { return o.meets(d) }) {
+		if d.at != nil && (d.typ == nil || op.HoldsPointers(d.typ)) && !slices.ContainsFunc(p.origins, func(o *origin) bool { return o.meets(d) }) {
 			c.list.Add(d.kind, d.at, d.waived, func() finding.Finding { return c.describe(d, p.origins[0]) })
 		}
 	}

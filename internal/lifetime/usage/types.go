@@ -44,21 +44,3 @@ func typeArguments(generic, instance *ir.Function) typeid.Args {
 	}
 	return args
 }
-
-// holdsPointers reports whether the collector must scan a value of type t.
-func holdsPointers(t types.Type) bool {
-	switch t := t.Underlying().(type) {
-	case *types.Basic:
-		return t.Info()&types.IsString != 0 || t.Kind() == types.UnsafePointer
-	case *types.Array:
-		return t.Len() > 0 && holdsPointers(t.Elem())
-	case *types.Struct:
-		for field := range t.Fields() {
-			if holdsPointers(field.Type()) {
-				return true
-			}
-		}
-		return false
-	}
-	return true
-}

@@ -1,0 +1,215 @@
+package escape
+
+import (
+	"go/types"
+	"slices"
+
+	"honnef.co/go/tools/go/ir"
+
+	"github.com/zeroalloc/zeroalloc/internal/lifetime/op"
+	"github.com/zeroalloc/zeroalloc/internal/source"
+	"github.com/zeroalloc/zeroalloc/internal/typeid"
+)
+
+// A call is a call instruction in a context.
+type call struct {
+	site
+	common  *ir.CallCommon
+	args    []*node
+	result  *node
+	leaving *outing
+}
+
+// A target is a function that a call runs, with what it gets.
+type target struct {
+	fn       *ir.Function // as the source names it
+	types    func() typeid.Args
+	args     []*node
+	captured *node // field i is free variable i
+}
+
+func (s site) translateCall(instr ir.CallInstruction) {
+	k := &call{site: s, common: instr.Common()}
+	for _, arg := range k.common.Args {
+		k.args = append(k.args, s.node(arg))
+	}
+	if v := instr.Value(); v != nil {
+		k.result = s.node(v)
+	}
+	if !s.isCold && s.hot[instr] == "" {
+		s.hot[instr] = s.root.label
+	}
+	callee, isStatic := k.common.Value.(*ir.Function)
+	_, isGo := instr.(*ir.Go)
+	switch {
+	case isGo:
+		for _, given := range append(k.args, s.node(k.common.Value)) {
+			s.giveAway(given, spawned, "")
+		}
+	case source.Builtin(k.common) != "":
+		k.builtin(k.common)
+	case k.common.IsInvoke():
+		k.invokeValue()
+	case isStatic:
+		k.run(target{fn: callee, types: func() typeid.Args { return s.typeArguments(callee) }, args: k.args})
+	default:
+		k.callValue(s.node(k.common.Value), k.args, true)
+	}
+}
+
+// run follows a call now if the callee can take arena memory, and otherwise when it comes to matter.
+func (k *call) run(t target) {
+	switch f := op.Declared(t.fn); {
+	case op.Of(f) != op.None && op.Of(f) != op.Rows:
+		k.operate(op.Of(f), t)
+	case f != nil && k.model(f, t):
+	case k.mayTake(t.fn):
+		k.enter(t)
+	default:
+		k.postpone(append(slices.Clip(t.args), t.captured), func() { k.enter(t) })
+	}
+}
+
+// postpone calls follow once some of the given values carry, or what the call supplies is made to.
+func (k *call) postpone(given []*node, follow func()) {
+	if k.result == nil && !slices.ContainsFunc(given, func(n *node) bool { return n != nil }) {
+		return
+	}
+	supply := k.newObject(unfollowed, k.site)
+	supply.follow = func() {
+		if first := follow; first != nil {
+			follow = nil
+			first()
+		}
+	}
+	k.point(k.result, anywhere, supply)
+	filled := map[*object]bool{}
+	var fill func(*trace)
+	fill = func(t *trace) {
+		if o := t.to; o.kind == local && !filled[o] && follow != nil {
+			filled[o] = true
+			if o.fn == nil { // the variables of a closure can change, but not which they are
+				k.point(o.contents, t.in.then(anywhere), supply)
+			}
+			o.contents.watch(fill)
+		}
+	}
+	for _, n := range given {
+		k.whenCarrying(n, supply.follow)
+		n.watch(fill)
+	}
+}
+
+func (k *call) enter(t target) {
+	body := k.Program.Source.Body(t.fn)
+	if body == nil {
+		k.callExternal(t)
+		return
+	}
+	var args typeid.Args
+	if t.types != nil {
+		args = t.types()
+	}
+	callee := k.calleeContext(body, args)
+	if callee == nil {
+		k.lose(append(slices.Clip(t.args), t.captured), "more library code than is followed")
+		return
+	}
+	for i, param := range body.Params[:min(len(body.Params), len(t.args))] {
+		k.move(t.args[i], "", callee.node(param), "", k.site)
+	}
+	for i, captured := range body.FreeVars {
+		k.move(t.captured, field(i), callee.node(captured), "", site{})
+	}
+	if slices.Contains(callee.callers, k) {
+		return
+	}
+	callee.callers = append(callee.callers, k)
+	for _, b := range body.Blocks {
+		if exit, ok := b.Control().(*ir.Return); ok && !source.IsCompiledOut(b) {
+			for i, v := range exit.Results {
+				k.move(callee.node(v), "", k.result, resultPath(i, len(exit.Results) > 1), site{callee, exit})
+			}
+		}
+	}
+}
+
+// lose gives values to code that cannot be seen, which the user may vouch for by making it cold.
+func (k *call) lose(given []*node, why string) {
+	for _, n := range given {
+		if !k.isCold {
+			k.giveAway(n, lost, why)
+		}
+	}
+	k.copy(k.anyLasting, k.result)
+}
+
+// operate adds the edges of a function of package arena or sync.Pool.
+func (k *call) operate(o op.Op, t target) {
+	switch {
+	case o.Takes():
+		k.take(o, t)
+	case o == op.Put && op.Declared(t.fn).Pkg().Path() == "sync":
+		k.giveAway(t.args[1], pooled, "a pool")
+	case o == op.Insert:
+		k.giveAway(t.args[1], pooled, "a table")
+	case o == op.Enqueue:
+		k.giveAway(t.args[1], pooled, "a ring")
+	case o == op.Defer:
+		k.callValue(t.args[1], t.args[2:], false)
+	default:
+		k.copy(k.anyLasting, k.result)
+	}
+}
+
+func (k *call) take(o op.Op, t target) {
+	memory := k.lasting // an arena that is filled off the frame path may last a whole level
+	if !k.isCold {
+		memory = k.newObject(taken, k.site)
+		if k.common.StaticCallee() == t.fn {
+			memory.arena = k.outermost(k.common.Args[0])
+		}
+	}
+	results := t.fn.Signature.Results()
+	k.point(k.result, resultPath(0, results.Len() > 1), memory)
+	if o != op.Push && o != op.Append {
+		return
+	}
+	k.copy(t.args[1], k.result) // it may have room
+	slice := results.At(0).Type()
+	moved := new(node)
+	k.point(moved, "", memory)
+	k.copyElements(t.args[1], moved, slice)
+	if o == op.Push {
+		k.store(k.result, "", t.args[2])
+	} else {
+		k.copyElements(t.args[2], k.result, slice)
+	}
+}
+
+// outermost follows a parameter up to the argument that it is in this context.
+func (c *context) outermost(v ir.Value) ir.Value {
+	for {
+		param, ok := v.(*ir.Parameter)
+		if !ok || len(c.callers) != 1 || c.callers[0].common.StaticCallee() == nil || len(c.callers[0].common.Args) != len(c.fn.Params) {
+			return v
+		}
+		v, c = c.callers[0].common.Args[slices.Index(c.fn.Params, param)], c.callers[0].context
+	}
+}
+
+// callExternal adds the edges of a function that is not written in Go. Assembly has no write barriers, and so
+// keeps no pointer. What is handed to the runtime without its type may be kept.
+func (k *call) callExternal(t target) {
+	isUntyped := func(v *types.Var) bool {
+		return op.IsUnsafePointer(v.Type()) || typeid.IsInterface(v.Type()) || typeid.IsFunc(v.Type())
+	}
+	if slices.ContainsFunc(slices.Collect(t.fn.Signature.Params().Variables()), isUntyped) {
+		k.lose(t.args, source.Label(t.fn)+", which has no Go source")
+		return
+	}
+	k.copy(k.anyLasting, k.result)
+	for _, arg := range t.args {
+		k.move(arg, "", k.result, anywhere, k.site)
+	}
+}

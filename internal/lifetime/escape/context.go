@@ -1,0 +1,211 @@
+package escape
+
+import (
+	"slices"
+
+	"honnef.co/go/tools/go/ir"
+
+	"github.com/zeroalloc/zeroalloc/internal/lifetime/op"
+	"github.com/zeroalloc/zeroalloc/internal/source"
+	"github.com/zeroalloc/zeroalloc/internal/typeid"
+)
+
+const (
+	// maxCopies bounds the chains of calls that get a copy of a function to themselves. Later ones share a
+	// copy for each call instruction.
+	maxCopies        = 32
+	maxLibraryCopies = 4 // under one call that leaves the user's code
+	// maxLibraryContexts bounds the copies under one such call. Past it, the callee may keep anything.
+	maxLibraryContexts = 2000
+)
+
+// An origin is the root that a context is under.
+type origin struct {
+	label string
+	pkg   *source.Package
+}
+
+// A context is a copy of a function.
+type context struct {
+	*analysis
+	fn      *ir.Function
+	root    *origin
+	types   typeid.Args
+	nodes   map[ir.Value]*node
+	callers []*call // several if it is shared or recursive
+
+	isCold bool    // under //hot:cold or //hot:trust
+	outing *outing // nil in the user's code
+}
+
+// An outing is the library code under one call from the user's.
+type outing struct{ contexts int }
+
+// A site is an instruction in a context.
+type site struct {
+	*context
+	instr ir.Instruction
+}
+
+type copyKey struct {
+	fn     *ir.Function
+	outing *outing
+}
+
+type contextKey struct {
+	copyKey
+	caller *context // nil for a shared copy
+	instr  ir.Instruction
+	pkg    *source.Package
+	isCold bool
+}
+
+func (a *analysis) newContext(fn *ir.Function, root *origin, types typeid.Args) *context {
+	c := &context{analysis: a, fn: fn, root: root, types: types, nodes: map[ir.Value]*node{}}
+	a.entered[fn] = true
+	a.later(func() {
+		for instr := range source.Instructions(fn) {
+			if !source.IsCompiledOut(instr.Block()) {
+				site{c, instr}.translate()
+			}
+		}
+	})
+	return c
+}
+
+// calleeContext returns the copy of fn for a call, or nil if there may be no more.
+func (k *call) calleeContext(fn *ir.Function, types typeid.Args) *context {
+	key := contextKey{copyKey{fn: fn}, k.context, k.instr, k.root.pkg, k.isCold || k.Policy.IsCold(fn) || k.Policy.Trusts(fn, k.root.pkg)}
+	limit := maxCopies
+	if !k.isOwn(fn) {
+		if k.outing == nil && k.leaving == nil {
+			k.leaving = new(outing)
+		}
+		if key.outing, limit = k.outing, maxLibraryCopies; k.outing == nil {
+			key.outing = k.leaving
+		}
+	}
+	if c := k.contexts[key]; c != nil {
+		return c
+	}
+	if k.copies[key.copyKey] >= limit || k.isUnder(fn) {
+		key.caller, types = nil, nil
+		if c := k.contexts[key]; c != nil {
+			return c
+		}
+	}
+	if key.outing != nil {
+		if key.outing.contexts++; key.outing.contexts > maxLibraryContexts {
+			return nil
+		}
+	}
+	c := k.newContext(fn, k.root, types)
+	c.isCold, c.outing = key.isCold, key.outing
+	k.contexts[key] = c
+	k.copies[key.copyKey]++
+	return c
+}
+
+// isUnder reports whether one of the nearest callers is fn. Longer cycles end at the bound on copies.
+func (c *context) isUnder(fn *ir.Function) bool {
+	for range 8 {
+		if c.fn == fn || len(c.callers) == 0 {
+			break
+		}
+		c = c.callers[0].context
+	}
+	return c.fn == fn
+}
+
+func (a *analysis) isOwn(fn *ir.Function) bool {
+	pkg := a.Program.Source.PackageOf(fn)
+	return pkg != nil && a.Program.IsOwn(pkg.Package)
+}
+
+// node returns the node of a value of the function.
+func (c *context) node(v ir.Value) *node {
+	if _, isConstant := v.(ir.Constant); isConstant || v == nil {
+		return nil
+	}
+	n, ok := c.nodes[v]
+	if ok {
+		return n
+	}
+	if op.HoldsPointers(c.types.Apply(v.Type())) {
+		n = new(node)
+	}
+	c.nodes[v] = n
+	switch v := v.(type) {
+	case *ir.Global:
+		if place := c.Scratch.At(v); place != nil {
+			c.point(n, "", c.refill(place, typeid.Deref(v.Type()), site{}).cell)
+		} else {
+			c.point(n, "", c.lasting)
+		}
+	case *ir.Function:
+		c.point(n, "", site{context: c}.newFunc(v))
+	}
+	return n
+}
+
+// typeArguments returns what the type parameters stand for in a function that this one names.
+func (c *context) typeArguments(fn *ir.Function) typeid.Args {
+	if fn.Parent() != nil {
+		return c.types
+	}
+	if len(fn.TypeArgs()) == 0 || source.IsWrapper(fn) {
+		return nil
+	}
+	body := c.Program.Source.Body(fn)
+	if body == nil || body.TypeParams().Len() != len(fn.TypeArgs()) {
+		return nil
+	}
+	args := typeid.Args{}
+	for i, arg := range fn.TypeArgs() {
+		if arg = c.types.Apply(arg); !typeid.IsGeneric(arg) {
+			args[body.TypeParams().At(i)] = arg
+		}
+	}
+	return args
+}
+
+// mayTake reports whether a function can get arena memory other than from its arguments.
+func (a *analysis) mayTake(fn *ir.Function) bool {
+	if o := op.Of(op.Declared(fn)); o != op.None {
+		return o.Takes()
+	}
+	if known, ok := a.takers[fn]; ok {
+		return known
+	}
+	if !a.isOwn(fn) && !a.Reach.KnowsArena(a.Program.Source.PackageOf(fn)) {
+		return false
+	}
+	a.takers[fn] = true // for a cycle of calls
+	body := a.Program.Source.Body(fn)
+	if body != fn {
+		a.takers[fn] = body != nil && a.mayTake(body)
+	} else {
+		a.takers[fn] = slices.ContainsFunc(fn.Blocks, func(b *ir.BasicBlock) bool { return slices.ContainsFunc(b.Instrs, a.leadsToArena) })
+	}
+	return a.takers[fn]
+}
+
+func (a *analysis) leadsToArena(instr ir.Instruction) bool {
+	switch instr := instr.(type) {
+	case ir.CallInstruction:
+		if call := instr.Common(); call.StaticCallee() == nil && source.Builtin(call) == "" {
+			return true
+		}
+	case *ir.Field:
+		return a.Scratch.Field(instr.X.Type(), instr.Field) != nil
+	case *ir.FieldAddr:
+		if a.Scratch.At(instr) != nil {
+			return true
+		}
+	}
+	return slices.ContainsFunc(instr.Operands(nil), func(operand *ir.Value) bool {
+		fn, isFunc := (*operand).(*ir.Function)
+		global, isGlobal := (*operand).(*ir.Global)
+		return isFunc && a.mayTake(fn) || isGlobal && a.Scratch.At(global) != nil
+	})
+}

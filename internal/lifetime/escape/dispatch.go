@@ -1,0 +1,183 @@
+package escape
+
+import (
+	"go/types"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/zeroalloc/zeroalloc/internal/typeid"
+)
+
+// An interface value is held like a struct that has a field for each dynamic type. The steps of those fields
+// start here.
+const firstTypeStep = 0x10000
+
+func (a *analysis) typeStep(t types.Type) path {
+	name := typeid.Of(t)
+	if a.typeSteps[name] == "" {
+		a.typeSteps[name] = path(rune(firstTypeStep + len(a.dynamicTypes)))
+		a.dynamicTypes = append(a.dynamicTypes, t)
+	}
+	return a.typeSteps[name]
+}
+
+// dynamicType returns the type that a path in an interface value starts with, or nil if it does not say.
+func (a *analysis) dynamicType(p path) (types.Type, path) {
+	step, size := utf8.DecodeRuneInString(string(p))
+	if step < firstTypeStep {
+		return nil, ""
+	}
+	return a.dynamicTypes[step-firstTypeStep], p[:size]
+}
+
+func (s site) box(value *node, t types.Type, to *node) {
+	switch t = s.types.Apply(t); {
+	case typeid.IsInterface(t):
+		s.copy(value, to)
+	case typeid.IsGeneric(t):
+		s.point(to, anywhere, s.dataless)
+		s.move(value, "", to, anywhere, site{})
+	default:
+		s.point(to, s.typeStep(t), s.dataless)
+		s.move(value, "", to, s.typeStep(t), site{})
+	}
+}
+
+func (s site) unbox(value *node, t types.Type, to *node, into path) {
+	switch t = s.types.Apply(t); {
+	case typeid.IsInterface(t):
+		s.move(value, "", to, into, site{})
+	case typeid.IsGeneric(t):
+		s.move(value, anywhere, to, into, site{})
+	default:
+		s.move(value, s.typeStep(t), to, into, site{})
+	}
+}
+
+// callValue calls the functions that a node holds. The call instruction may be of another function, which
+// calls this one back.
+func (k *call) callValue(value *node, args []*node, isOperand bool) {
+	seen := map[*object]bool{}
+	value.watch(func(t *trace) {
+		o := t.to
+		if seen[o] {
+			return
+		}
+		seen[o] = true
+		switch {
+		case o.fn != nil:
+			k.run(target{o.fn, func() typeid.Args { return o.types }, args, o.contents})
+		case o.kind == unfollowed:
+			k.postpone(args, o.follow)
+		case o.kind == lasting && isOperand:
+			k.runAny(nil, args)
+		case o.kind == lasting:
+			k.lose(args, "a func value from outside the frame")
+		}
+	})
+}
+
+func (k *call) invokeValue() {
+	receiver := k.node(k.common.Value)
+	if t := k.common.Value.Type(); typeid.IsParam(t) {
+		boxed := new(node)
+		k.box(receiver, t, boxed)
+		receiver = boxed
+	}
+	k.invoke(receiver, 0)
+}
+
+// invoke calls the method of each dynamic type that a node holds.
+func (k *call) invoke(receiver *node, depth int) {
+	seen := map[any]bool{}
+	first := func(key any) bool {
+		defer func() { seen[key] = true }()
+		return !seen[key]
+	}
+	untyped := new(node)
+	receiver.watch(func(t *trace) {
+		switch typ, step := k.dynamicType(t.at); {
+		case t.to.kind == unfollowed:
+			if first(t.to) {
+				k.postpone(append(slices.Clip(k.args), receiver), t.to.follow)
+			}
+		case typ == nil || depth > maxPath:
+			k.add(untyped, fact{anywhere, pointer{to: t.to}.then(anywhere)}, t, site{})
+			if first(untyped) {
+				k.runAny(untyped, k.args)
+			}
+		case first(step):
+			value := new(node)
+			k.move(receiver, step, value, "", site{})
+			k.invokeOn(value, typ, depth)
+		}
+	})
+}
+
+func (k *call) invokeOn(value *node, t types.Type, depth int) {
+	method, embedded := typeid.Method(t, k.common.Method)
+	if method == nil {
+		return
+	}
+	for _, i := range embedded {
+		inner, innerType := new(node), typeid.Struct(t).Field(i).Type()
+		switch {
+		case !isPointer(t):
+			k.move(value, field(i), inner, "", site{})
+		case isPointer(innerType) || typeid.IsInterface(innerType):
+			k.load(value, field(i), inner, "")
+		default:
+			k.offset(value, field(i), inner)
+			innerType = types.NewPointer(innerType)
+		}
+		value, t = inner, innerType
+	}
+	if typeid.IsInterface(t) {
+		k.invoke(value, depth+1)
+		return
+	}
+	if isPointer(t) && !isPointer(method.Signature().Recv().Type()) {
+		loaded := new(node)
+		k.load(value, "", loaded, "")
+		value = loaded
+	}
+	fn := k.Program.Source.Declared(method)
+	if fn == nil {
+		k.lose(append(slices.Clip(k.args), value), "a method that has no source")
+		return
+	}
+	args := typeid.Args{}
+	if named, ok := types.Unalias(typeid.Deref(t)).(*types.Named); ok && named.TypeArgs().Len() == fn.TypeParams().Len() {
+		for i := range named.TypeArgs().Len() {
+			args[fn.TypeParams().At(i)] = named.TypeArgs().At(i)
+		}
+	}
+	k.run(target{fn: fn, types: func() typeid.Args { return args }, args: append([]*node{value}, k.args...)})
+}
+
+func isPointer(t types.Type) bool {
+	_, ok := t.Underlying().(*types.Pointer)
+	return ok
+}
+
+// runAny calls whatever the operand can be in any context. The receiver is nil for a func value.
+func (k *call) runAny(receiver *node, args []*node) {
+	if receiver != nil {
+		k.load(receiver, "", receiver, anywhere) // the method may be of what it points to
+		args = append([]*node{receiver}, args...)
+	}
+	follow := func() {
+		callees, complete := k.Flow.Callees(k.common, k.fn)
+		for _, callee := range callees {
+			k.run(target{fn: callee.Body, args: args, captured: k.anyLasting})
+		}
+		if !complete {
+			k.lose(args, "a function that is not known")
+		}
+	}
+	if k.outing == nil || k.Reach.KnowsArena(k.Program.Source.PackageOf(k.fn)) {
+		follow()
+	} else {
+		k.postpone(args, follow)
+	}
+}

@@ -1,0 +1,242 @@
+package escape
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"honnef.co/go/tools/go/ir"
+
+	"github.com/zeroalloc/zeroalloc/internal/lifetime/scratch"
+	"github.com/zeroalloc/zeroalloc/internal/typeid"
+)
+
+// A path leads to a part of a value, one rune for each field or dynamic type on the way. The elements of an
+// array are one with it.
+type path string
+
+const (
+	anywhere path = "\x00" // ends a path that stands for all the parts under it
+	mapKeys  path = "\x01"
+	mapItems path = "\x02"
+
+	maxPath = 8 // steps that are told apart
+)
+
+func field(i int) path { return path(rune(i + 1)) }
+
+func (p path) isVague() bool { return strings.HasSuffix(string(p), string(anywhere)) }
+
+func (p path) then(q path) path {
+	if p.isVague() {
+		return p
+	}
+	if p += q; utf8.RuneCountInString(string(p)) > maxPath {
+		return path([]rune(p)[:maxPath-1]) + anywhere
+	}
+	return p
+}
+
+// within returns where p is in the part that another path leads to.
+func (p path) within(part path) (rest path, ok bool) {
+	switch {
+	case part.isVague() && strings.HasPrefix(string(p), string(part[:len(part)-1])),
+		p.isVague() && strings.HasPrefix(string(part), string(p[:len(p)-1])):
+		return anywhere, true
+	case strings.HasPrefix(string(p), string(part)):
+		return p[len(part):], true
+	}
+	return "", false
+}
+
+type objectKind uint8
+
+const (
+	local      objectKind = iota // made in the frame, on the stack or the heap
+	lasting                      // all that outlives the frame
+	taken                        // arena memory
+	refilled                     // a scratch place, or the array behind one
+	unfollowed                   // whatever a call that has not been followed yet may supply
+	dataless                     // marks the dynamic type of an interface value
+)
+
+// An object is all the memory that one instruction makes in one context.
+type object struct {
+	kind     objectKind
+	made     site
+	contents *node
+
+	arena  ir.Value       // that it is taken from, if known
+	place  *scratch.Place // that it stands for
+	fn     *ir.Function   // of a func value
+	types  typeid.Args    // of fn
+	follow func()         // follows the call
+
+	isPublished bool
+	carries     bool     // it reaches arena memory, or a function that takes some
+	waiting     []func() // for it to carry
+}
+
+// A pointer refers to a part of an object.
+type pointer struct {
+	to *object
+	in path
+}
+
+func (p pointer) then(q path) pointer {
+	if p.to.kind != lasting && p.to.kind != unfollowed {
+		p.in = p.in.then(q)
+	}
+	return p
+}
+
+// A fact says that a part of a value may hold a pointer.
+type fact struct {
+	at path
+	pointer
+}
+
+// A trace is a fact, with the first way by which it came about.
+type trace struct {
+	fact
+	from *trace
+	by   site // a store, call or return worth telling of, or zero
+}
+
+// A node is a value in one context, or the contents of an object. It is nil if it cannot hold pointers.
+type node struct {
+	traces   []*trace
+	known    map[fact]bool // once there are too many to search
+	sent     int           // how many traces the watchers have had
+	watchers []func(*trace)
+}
+
+// A graph passes facts from node to node until there are no new ones.
+type graph struct {
+	pending []*node
+	tasks   []func()
+}
+
+func (g *graph) add(n *node, f fact, from *trace, by site) {
+	if n == nil || n.has(f) {
+		return
+	}
+	if n.sent == len(n.traces) {
+		g.pending = append(g.pending, n)
+	}
+	n.traces = append(n.traces, &trace{f, from, by})
+	if n.known != nil {
+		n.known[f] = true
+	}
+}
+
+func (n *node) has(f fact) bool {
+	const searched = 16
+	if n.known == nil && len(n.traces) > searched {
+		n.known = map[fact]bool{}
+		for _, t := range n.traces {
+			n.known[t.fact] = true
+		}
+	}
+	if n.known != nil {
+		return n.known[f]
+	}
+	for _, t := range n.traces {
+		if t.fact == f {
+			return true
+		}
+	}
+	return false
+}
+
+// watch calls f for each fact that n has or will get.
+func (n *node) watch(f func(*trace)) {
+	if n == nil {
+		return
+	}
+	n.watchers = append(n.watchers, f)
+	for _, t := range n.traces[:n.sent] {
+		f(t)
+	}
+}
+
+// later runs f when the facts have settled, which also keeps the stack flat under a long chain of calls.
+func (g *graph) later(f func()) { g.tasks = append(g.tasks, f) }
+
+func (g *graph) solve() {
+	for len(g.pending)+len(g.tasks) > 0 {
+		if len(g.pending) == 0 {
+			task := g.tasks[0]
+			g.tasks = g.tasks[1:]
+			task()
+			continue
+		}
+		n := g.pending[0]
+		g.pending = g.pending[1:]
+		for n.sent < len(n.traces) {
+			t := n.traces[n.sent]
+			n.sent++
+			for _, f := range n.watchers {
+				f(t)
+			}
+		}
+	}
+}
+
+// point makes a node refer to an object.
+func (g *graph) point(n *node, at path, to *object) {
+	g.add(n, fact{at, pointer{to: to}}, nil, site{})
+}
+
+// move copies a part of one node to a part of another.
+func (g *graph) move(from *node, part path, to *node, into path, by site) {
+	if to == nil {
+		return
+	}
+	from.watch(func(t *trace) {
+		if rest, ok := t.at.within(part); ok {
+			g.add(to, fact{into.then(rest), t.pointer}, t, by)
+		}
+	})
+}
+
+func (g *graph) copy(from, to *node) { g.move(from, "", to, "", site{}) }
+
+// offset makes one node refer to a part of what another refers to.
+func (g *graph) offset(from *node, part path, to *node) {
+	from.watch(func(t *trace) { g.add(to, fact{"", t.pointer.then(part)}, t, site{}) })
+}
+
+func (g *graph) newObject(kind objectKind, made site) *object {
+	o := &object{kind: kind, made: made, contents: new(node), carries: kind == taken}
+	switch kind {
+	case lasting, unfollowed:
+		g.point(o.contents, anywhere, o)
+	case local, refilled:
+		g.whenCarrying(o.contents, func() { g.setCarries(o) })
+	}
+	return o
+}
+
+func (g *graph) setCarries(o *object) {
+	o.carries = true
+	g.tasks, o.waiting = append(g.tasks, o.waiting...), nil
+}
+
+// whenCarrying calls f once, as soon as a node refers to an object that carries.
+func (g *graph) whenCarrying(n *node, f func()) {
+	once := func() {
+		if call := f; call != nil {
+			f = nil
+			call()
+		}
+	}
+	n.watch(func(t *trace) {
+		switch {
+		case f == nil:
+		case t.to.carries:
+			g.later(once)
+		case t.to.kind == local || t.to.kind == refilled:
+			t.to.waiting = append(t.to.waiting, once)
+		}
+	})
+}

@@ -1,0 +1,56 @@
+package escape
+
+import (
+	"go/token"
+	"go/types"
+	"strings"
+
+	"github.com/zeroalloc/zeroalloc/internal/typeid"
+)
+
+// model adds the edges of a standard function whose source does not show what it does with pointers, and
+// reports whether f is one.
+func (k *call) model(f *types.Func, t target) bool {
+	if f.Pkg() == nil {
+		return false
+	}
+	switch pkg, name := f.Pkg().Path(), typeid.Short(f); {
+	case pkg == "sync/atomic" && strings.HasSuffix(name, "Pointer"): // assembly, with write barriers
+		k.load(t.args[0], "", k.result, "")
+		if name != "LoadPointer" {
+			k.store(t.args[0], "", t.args[len(t.args)-1])
+		}
+	case pkg == "internal/abi" && (name == "Escape" || name == "NoEscape"), pkg == "maps" && name == "Clone":
+		k.copy(t.args[0], k.result) // the first two only mislead the compiler, and the last is in the runtime
+	case pkg == "internal/abi" && name == "TypeOf", pkg == "internal/race", pkg == "runtime" && name == "KeepAlive":
+		k.copy(k.anyLasting, k.result)
+	case pkg == "sort" && strings.HasPrefix(name, "Slice"): // swaps elements by reflection
+		k.callValue(t.args[1], nil, false)
+	case pkg == "fmt" && (name == "Errorf" || strings.Contains(strings.ToLower(name), "print") || strings.HasPrefix(name, "Append")):
+		k.format(name, t)
+	default:
+		return false
+	}
+	return true
+}
+
+// format stands for package fmt, which holds its operands in a pooled printer only while it runs.
+func (k *call) format(name string, t target) {
+	switch {
+	case strings.HasPrefix(name, "Append"):
+		k.copy(t.args[0], k.result)
+	case name == "Errorf": // it may wrap the errors among them
+		wrapper, operands := k.newObject(local, k.site), new(node)
+		k.point(k.result, anywhere, wrapper)
+		k.load(t.args[1], "", operands, "")
+		errorMethod := types.NewFunc(token.NoPos, nil, "Error", nil)
+		operands.watch(func(operand *trace) {
+			if typ, _ := k.dynamicType(operand.at); typ != nil {
+				if method, _ := typeid.Method(typ, errorMethod); method == nil {
+					return
+				}
+			}
+			k.add(wrapper.contents, fact{anywhere, operand.pointer}, operand, k.site)
+		})
+	}
+}

@@ -1,0 +1,232 @@
+package escape
+
+import (
+	"fmt"
+	"go/ast"
+	"slices"
+
+	"honnef.co/go/tools/go/ir"
+
+	"github.com/zeroalloc/zeroalloc/internal/finding"
+	"github.com/zeroalloc/zeroalloc/internal/lifetime/verdict"
+	"github.com/zeroalloc/zeroalloc/internal/source"
+)
+
+// maxStory bounds the steps between the taking and the keeping of memory that a finding shows.
+const maxStory = 12
+
+// A fate is how memory comes to outlive the frame.
+type fate uint8
+
+const (
+	stored  fate = iota // in lasting memory
+	mixed               // in another arena
+	pooled              // in a pool, table or ring
+	sent                // on a channel
+	spawned             // to a goroutine
+	lost                // to code that cannot be seen
+)
+
+// A sink is a place where arena memory must not get.
+type sink struct {
+	site
+	value *node
+	fate  fate
+	to    string  // what gets it, if pooled or lost
+	into  *object // if mixed
+}
+
+// A leak is arena memory at a sink, with the pointers that lead to it, the outermost first.
+type leak struct {
+	sink
+	through []*trace
+}
+
+func (l leak) memory() *object { return l.through[len(l.through)-1].to }
+
+func (a *analysis) report(list *verdict.List) {
+	for _, s := range a.sinks {
+		for _, l := range s.leaks() {
+			if l.fate == mixed && !a.areApart(l.into.arena, l.memory().arena) {
+				continue
+			}
+			// What is put in an object after it was given away escapes at that store.
+			for _, t := range l.through[1:] {
+				if t.by.instr != nil && l.runsBefore(t.by) {
+					l.site, l.fate = t.by, stored
+				}
+			}
+			l.place(list, l.site, false, map[*context]bool{})
+		}
+	}
+}
+
+func (s sink) leaks() (leaks []leak) {
+	seen := map[*object]bool{}
+	var search func(n *node, through []*trace)
+	search = func(n *node, through []*trace) {
+		for _, t := range n.traces {
+			switch {
+			case !t.to.carries:
+			case t.to.kind == taken:
+				leaks = append(leaks, leak{s, append(slices.Clip(through), t)})
+			case !seen[t.to]:
+				seen[t.to] = true
+				search(t.to.contents, append(slices.Clip(through), t))
+			}
+		}
+	}
+	search(s.value, nil)
+	return leaks
+}
+
+// areApart reports whether two values are different arenas, which are reset at different times.
+func (a *analysis) areApart(x, y ir.Value) bool {
+	if x == nil || y == nil || x == y {
+		return false
+	}
+	p, isParam := x.(*ir.Parameter)
+	q, _ := y.(*ir.Parameter)
+	return !a.Arenas.MayBeSame(x, y) || isParam && q != nil && p.Parent() == q.Parent() && !a.Arenas.Same(x, y)
+}
+
+// stack returns the calls that lead to a site, the outermost first, and then the site.
+func (s site) stack() []site {
+	stack := []site{s}
+	for len(s.callers) > 0 {
+		s = s.callers[0].site
+		stack = append(stack, s)
+	}
+	slices.Reverse(stack)
+	return stack
+}
+
+// runsBefore reports whether every way to another site passes this one.
+func (s site) runsBefore(other site) bool {
+	mine, theirs := s.stack(), other.stack()
+	for i := range min(len(mine), len(theirs)) {
+		if x, y := mine[i], theirs[i]; x != y {
+			if b := x.instr.Block(); x.context == y.context && b == y.instr.Block() {
+				return slices.Index(b.Instrs, x.instr) < slices.Index(b.Instrs, y.instr)
+			}
+			return x.context == y.context && x.instr.Block().Dominates(y.instr.Block())
+		}
+	}
+	return false
+}
+
+// place reports a leak at the innermost call on the way to it that is in the package of its root. A shared
+// context has several ways.
+func (l leak) place(list *verdict.List, at site, isWaived bool, seen map[*context]bool) {
+	if list.CanHold(at.instr) && l.Program.Source.PackageOf(at.fn) == at.root.pkg {
+		isWaived = isWaived || at.isWaivedAbove(list, map[*context]bool{})
+		list.Add(finding.Escape, at.instr, isWaived, func() finding.Finding { return l.describe(list, at) })
+		return
+	}
+	if seen[at.context] {
+		return
+	}
+	seen[at.context] = true
+	for _, caller := range at.culprits() {
+		l.place(list, caller.site, isWaived || list.Waives(finding.Escape, at.instr), seen)
+	}
+}
+
+// culprits returns the callers of a context that hand it something that carries, or all if none does.
+func (c *context) culprits() []*call {
+	isInnocent := func(k *call) bool {
+		return !slices.ContainsFunc(append(slices.Clip(k.args), k.nodes[k.common.Value]), func(n *node) bool {
+			return n != nil && slices.ContainsFunc(n.traces, func(t *trace) bool { return t.to.carries })
+		})
+	}
+	if guilty := slices.DeleteFunc(slices.Clone(c.callers), isInnocent); len(guilty) > 0 {
+		return guilty
+	}
+	return c.callers
+}
+
+// isWaivedAbove reports whether an allow covers every way to a context.
+func (c *context) isWaivedAbove(list *verdict.List, seen map[*context]bool) bool {
+	if seen[c] {
+		return true
+	}
+	seen[c] = true
+	return len(c.callers) > 0 && !slices.ContainsFunc(c.culprits(), func(k *call) bool {
+		return !list.Waives(finding.Escape, k.instr) && !k.isWaivedAbove(list, seen)
+	})
+}
+
+func (l leak) describe(list *verdict.List, at site) finding.Finding {
+	memory := l.memory()
+	what := "arena memory"
+	var story []finding.Step
+	if memory.place != nil {
+		what += " from the scratch place " + memory.place.Name
+	} else {
+		what += " taken at " + list.Line(memory.made.instr)
+		story = append(story, list.Step(memory.made.instr, "%s takes arena memory"))
+	}
+	story = append(story, l.journey(list)...)
+	deed, remedy := l.verdict(what)
+	if at != l.site {
+		deed += ", at " + list.Line(l.instr)
+	}
+	last, _ := l.verdict("it")
+	story = append(story, list.Step(l.instr, "%s %s", last))
+	return finding.Finding{
+		Message: fmt.Sprintf("%s %s (hot via %s)", verdict.Quote(at.instr), deed, at.root.label),
+		Root:    at.root.label, Chain: story, Remedy: remedy,
+	}
+}
+
+func (l leak) verdict(what string) (deed, remedy string) {
+	const copyOut = "copy the data out (strings.Clone, or append to a buffer that lasts)"
+	switch l.fate {
+	case mixed:
+		return "stores " + what + " in another arena", "take both from one arena, or copy the data across"
+	case pooled:
+		return "puts " + what + " in " + l.to + ", which outlives the frame", copyOut + ", or keep a handle"
+	case sent:
+		return "sends " + what + " on a channel", "send a copy; if the receiver is done before the arena is reset, say so with //hot:allow escape -- reason"
+	case spawned:
+		return "gives " + what + " to a goroutine", "give it a copy; if the frame waits for it, say so with //hot:allow escape -- reason"
+	case lost:
+		return "passes " + what + " to " + l.to + ", and it may be kept", "pass a copy; if nothing keeps it, say so with //hot:allow escape -- reason"
+	}
+	return "keeps " + what + " past the frame", copyOut + ", keep a handle, or mark the place //hot:scratch if every frame refills it"
+}
+
+// journey returns the stores, calls and returns by which memory got to a sink.
+func (l leak) journey(list *verdict.List) (steps []finding.Step) {
+	var sites []site
+	for _, t := range l.through {
+		for ; t != nil; t = t.from {
+			if t.by.instr != nil && t.by != l.site && source.Syntax(t.by.instr) != nil && !source.IsWrapper(t.by.fn) {
+				sites = append(sites, t.by)
+			}
+		}
+	}
+	slices.Reverse(sites)
+	for _, s := range sites {
+		step := list.Step(s.instr, "%s holds it")
+		switch s.instr.(type) {
+		case ir.CallInstruction:
+			step = list.Step(s.instr, "%s passes it on")
+		case *ir.Return:
+			step = list.Step(s.instr, "%s hands it to the caller")
+		case *ir.MakeClosure:
+			step = list.Step(s.instr, "%s captures it")
+		default:
+			if _, isName := source.Syntax(s.instr).(*ast.Ident); isName {
+				continue
+			}
+		}
+		if !slices.Contains(steps, step) && s.instr != l.memory().made.instr {
+			steps = append(steps, step)
+		}
+	}
+	if len(steps) > maxStory {
+		steps = slices.Delete(steps, maxStory/2, len(steps)-maxStory/2)
+	}
+	return steps
+}
