@@ -310,12 +310,41 @@ func mayBeIndirect(instr ir.Instruction) bool {
 	if !isDeclared || !isSpelled || callee.Object() == nil || source.IsWrapper(callee) {
 		return true
 	}
-	for part := range ast.Preorder(syntax.Fun) {
-		if name, ok := part.(*ast.Ident); ok && name.Name == callee.Object().Name() {
-			return false
+	fun := ast.Unparen(syntax.Fun)
+	switch instance := fun.(type) {
+	case *ast.IndexExpr:
+		fun = ast.Unparen(instance.X)
+	case *ast.IndexListExpr:
+		fun = ast.Unparen(instance.X)
+	}
+	switch fun := fun.(type) {
+	case *ast.SelectorExpr:
+		return fun.Sel.Name != callee.Object().Name()
+	case *ast.Ident:
+		return fun.Name != callee.Object().Name() || assignsTo(source.Outermost(instr.Parent()), fun.Name)
+	}
+	return true // the IR sees through a conversion, where the compiler may not
+}
+
+// assignsTo reports whether fn sets a variable with a name, which may hide a function's.
+func assignsTo(fn *ir.Function, name string) bool {
+	if fn.Source() == nil {
+		return false
+	}
+	isNamed := func(id *ast.Ident) bool { return id != nil && id.Name == name }
+	for n := range ast.Preorder(fn.Source()) {
+		switch n := n.(type) {
+		case *ast.ValueSpec:
+			if slices.ContainsFunc(n.Names, isNamed) {
+				return true
+			}
+		case *ast.AssignStmt:
+			if slices.ContainsFunc(n.Lhs, func(lhs ast.Expr) bool { id, _ := lhs.(*ast.Ident); return isNamed(id) }) {
+				return true
+			}
 		}
 	}
-	return true
+	return false
 }
 
 // runsDefers reports whether the function may run its deferred calls on a line.

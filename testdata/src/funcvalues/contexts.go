@@ -121,3 +121,27 @@ func stateFunctions() { behaviour = behaviour() }
 func Exported(visit func(uint8)) {
 	visit(0) // want "^unknown:"
 }
+
+//go:noinline
+func countFor[T any]() { n++ }
+
+//go:noinline
+func keepFor[T any]() {
+	kept = new(int) // want "^heap:"
+}
+
+//go:noinline
+func keepAgainFor[T any]() {
+	kept = new(int) // want "^heap:"
+}
+
+var tick = count
+
+//hot:frame
+func convertedInstance() { (func())(countFor[string])() }
+
+//hot:frame
+func convertedBesideAnother() { (func())(keepFor[string])(); tick() }
+
+//hot:frame
+func hiddenBesideAnother() { keepAgainFor := keepAgainFor[string]; keepAgainFor(); tick() }
