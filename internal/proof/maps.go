@@ -1,6 +1,7 @@
 package proof
 
 import (
+	"go/ast"
 	"go/types"
 	"slices"
 
@@ -41,6 +42,14 @@ func (p *Prover) MapStaysSmall(u *ir.MapUpdate) *ir.MakeMap {
 		return made
 	}
 	return nil
+}
+
+// LiteralFits reports whether made is a map literal whose own entries never
+// allocate, provided that the map is on the stack. No other code can reach the
+// map before they are all in, so what happens to it later does not matter.
+func (p *Prover) LiteralFits(made *ir.MakeMap) bool {
+	literal, ok := made.Source().(*ast.CompositeLit)
+	return ok && len(literal.Elts) <= groupSlots && p.fitsSlots(made.Type())
 }
 
 func makerOf(m ir.Value) *ir.MakeMap {

@@ -139,6 +139,8 @@ func (x *expansion) describe(it *item, c machine.Call, effect runtimefn.Effect) 
 	case *ir.MapUpdate:
 		if assign, ok := it.syntax.(*ast.AssignStmt); ok && len(assign.Lhs) == 1 {
 			s.expr = "assignment to " + source.Quote(assign.Lhs[0])
+		} else if made, ok := instr.Map.(*ir.MakeMap); ok && isEntryOf(instr, made) {
+			s.expr = "an entry of " + source.Quote(made.Source())
 		}
 	case *ir.Call:
 		if loop, ok := it.syntax.(*ast.RangeStmt); ok && effect == runtimefn.NewObject {

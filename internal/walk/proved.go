@@ -19,8 +19,9 @@ func (x *expansion) isProved(instr ir.Instruction, effect runtimefn.Effect) bool
 	case *ir.Call:
 		return effect == runtimefn.GrowSlice && x.isWorthProving(instr) && x.env.Prover().AppendFits(instr)
 	case *ir.MapUpdate:
-		if made, ok := instr.Map.(*ir.MakeMap); ok && isEntryOf(instr, made) && x.callsMakeMap(made) {
-			return true // it is part of the finding for the literal
+		if made, ok := instr.Map.(*ir.MakeMap); ok && isEntryOf(instr, made) {
+			// It is part of the finding for the literal, or else the map is on the stack and starts empty.
+			return x.callsMakeMap(made) || x.env.Prover().LiteralFits(made)
 		}
 		made := x.env.Prover().MapStaysSmall(instr)
 		return made != nil && made.Source() != nil && !x.callsMakeMap(made)

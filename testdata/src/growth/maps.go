@@ -70,6 +70,18 @@ func localWithLargeElements(n int) int {
 	return len(m)
 }
 
+//hot:frame
+func literalCaptured(n int) int {
+	m := map[int]int{1: n, 2: n, 3: n, 4: n, 5: n, 6: n, 7: n, n: n}
+	return func() int { return m[1] }()
+}
+
+//hot:frame
+func literalWithLargeElements(n int) int {
+	m := map[int][20]int{n: {n}} // want `^growth: an entry of map`
+	return len(m)
+}
+
 func fillMap(m map[int]bool) {
 	for i := range 20 {
 		m[i] = true // want "^growth:"
