@@ -88,6 +88,7 @@ func (p *Program) readExportData(pkg *buildgraph.Package) (*types.Package, error
 		return nil, err
 	}
 	defer file.Close()
+	//lint:ignore SA1019 this is an archive, which the object reader needs too; any other file is refused there
 	data, err := gcexportdata.NewReader(bufio.NewReader(file))
 	if err != nil {
 		return nil, fmt.Errorf("export data of %s: %w", pkg.Path, err)
