@@ -5,6 +5,7 @@ package lifetime
 import (
 	"github.com/zeroalloc/zeroalloc/internal/finding"
 	"github.com/zeroalloc/zeroalloc/internal/flow"
+	"github.com/zeroalloc/zeroalloc/internal/lifetime/dangling"
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/escape"
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/op"
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/reach"
@@ -32,8 +33,8 @@ type Input struct {
 // Check returns the lifetime findings, and the number that an allow waived.
 func Check(in Input) (findings []finding.Finding, waived int) {
 	list := verdict.NewList(in.Program, in.Policy)
-	index := reach.New(in.Program)
 	places := scratch.Find(in.Program.Source)
+	index := reach.New(in.Program, places)
 	var users []*source.Package
 	for _, pkg := range in.Program.Source.Packages {
 		if index.KnowsArena(pkg) && pkg.Path != op.ArenaPath {
@@ -48,5 +49,6 @@ func Check(in Input) (findings []finding.Finding, waived int) {
 			Roots: roots, Reached: reached,
 		}, list))
 	}
+	dangling.Check(dangling.Input{Program: in.Program, Flow: in.Flow, Reach: index, Arenas: arenas, Scratch: places}, list)
 	return list.Result()
 }

@@ -63,7 +63,7 @@ func (k *call) run(t target) {
 	case op.Of(f) != op.None && op.Of(f) != op.Rows:
 		k.operate(op.Of(f), t)
 	case f != nil && k.model(f, t):
-	case k.mayTake(t.fn):
+	case k.Reach.MayTake(t.fn):
 		k.enter(t)
 	default:
 		k.postpone(append(slices.Clip(t.args), t.captured), func() { k.enter(t) })

@@ -1,8 +1,6 @@
 package escape
 
 import (
-	"slices"
-
 	"honnef.co/go/tools/go/ir"
 
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/op"
@@ -167,45 +165,4 @@ func (c *context) typeArguments(fn *ir.Function) typeid.Args {
 		}
 	}
 	return args
-}
-
-// mayTake reports whether a function can get arena memory other than from its arguments.
-func (a *analysis) mayTake(fn *ir.Function) bool {
-	if o := op.Of(op.Declared(fn)); o != op.None {
-		return o.Takes()
-	}
-	if known, ok := a.takers[fn]; ok {
-		return known
-	}
-	if !a.isOwn(fn) && !a.Reach.KnowsArena(a.Program.Source.PackageOf(fn)) {
-		return false
-	}
-	a.takers[fn] = true // for a cycle of calls
-	body := a.Program.Source.Body(fn)
-	if body != fn {
-		a.takers[fn] = body != nil && a.mayTake(body)
-	} else {
-		a.takers[fn] = slices.ContainsFunc(fn.Blocks, func(b *ir.BasicBlock) bool { return slices.ContainsFunc(b.Instrs, a.leadsToArena) })
-	}
-	return a.takers[fn]
-}
-
-func (a *analysis) leadsToArena(instr ir.Instruction) bool {
-	switch instr := instr.(type) {
-	case ir.CallInstruction:
-		if call := instr.Common(); call.StaticCallee() == nil && source.Builtin(call) == "" {
-			return true
-		}
-	case *ir.Field:
-		return a.Scratch.Field(instr.X.Type(), instr.Field) != nil
-	case *ir.FieldAddr:
-		if a.Scratch.At(instr) != nil {
-			return true
-		}
-	}
-	return slices.ContainsFunc(instr.Operands(nil), func(operand *ir.Value) bool {
-		fn, isFunc := (*operand).(*ir.Function)
-		global, isGlobal := (*operand).(*ir.Global)
-		return isFunc && a.mayTake(fn) || isGlobal && a.Scratch.At(global) != nil
-	})
 }

@@ -55,7 +55,6 @@ type analysis struct {
 	contexts map[contextKey]*context
 	copies   map[copyKey]int
 	entered  map[*ir.Function]bool
-	takers   map[*ir.Function]bool
 
 	sinks []sink
 	hot   map[ir.Instruction]string
@@ -66,7 +65,7 @@ func Check(in Input, list *verdict.List) (hot map[ir.Instruction]string) {
 	a := &analysis{
 		Input: in, anyLasting: new(node), places: map[*scratch.Place]*refill{}, typeSteps: map[string]path{},
 		contexts: map[contextKey]*context{}, copies: map[copyKey]int{}, entered: map[*ir.Function]bool{},
-		takers: map[*ir.Function]bool{}, hot: map[ir.Instruction]string{},
+		hot: map[ir.Instruction]string{},
 	}
 	a.lasting, a.dataless = a.newObject(lasting, site{}), a.newObject(dataless, site{})
 	a.point(a.anyLasting, anywhere, a.lasting)
@@ -86,7 +85,7 @@ func Check(in Input, list *verdict.List) (hot map[ir.Instruction]string) {
 }
 
 func (a *analysis) start(root Root) {
-	if root.Func.Blocks == nil || !a.mayTake(root.Func) {
+	if root.Func.Blocks == nil || !a.Reach.MayTake(root.Func) {
 		return
 	}
 	c := a.newContext(root.Func, &origin{root.Label, a.Program.Source.PackageOf(root.Func)}, nil)

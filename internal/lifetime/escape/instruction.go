@@ -116,7 +116,7 @@ func resultPath(i int, inTuple bool) path {
 
 func (s site) newFunc(fn *ir.Function) *object {
 	o := s.newObject(local, s)
-	o.fn, o.types, o.carries = fn, s.typeArguments(fn), s.mayTake(fn)
+	o.fn, o.types, o.carries = fn, s.typeArguments(fn), s.Reach.MayTake(fn)
 	return o
 }
 

@@ -198,7 +198,7 @@ func (a *analysis) fillScratch() {
 		r := a.placeOrder[i]
 		if !r.cell.carries {
 			memory := a.newObject(taken, site{})
-			memory.place = r.place
+			memory.place, r.place.IsFilledElsewhere = r.place, true
 			a.point(memory.contents, anywhere, a.lasting)
 			a.eachLeaf(r.typ, "", func(at path, _ types.Type) { a.point(r.cell.contents, at, memory) })
 			a.solve()

@@ -1,4 +1,4 @@
-// Package reach finds the functions that can reach a release, so that the rest need no analysis. It loads
+// Package reach finds the functions that can reach an arena or a release, so that the rest need no analysis. It loads
 // the source of a package only if its imports and its machine code say that it may hold one.
 package reach
 
@@ -9,6 +9,7 @@ import (
 	"honnef.co/go/tools/go/ir"
 
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/op"
+	"github.com/zeroalloc/zeroalloc/internal/lifetime/scratch"
 	"github.com/zeroalloc/zeroalloc/internal/machine"
 	"github.com/zeroalloc/zeroalloc/internal/program"
 	"github.com/zeroalloc/zeroalloc/internal/source"
@@ -21,6 +22,8 @@ type Index struct {
 	traits   []traits // by package index
 	compiled map[*machine.Func]bool
 	library  map[string]bool
+	places   scratch.Places
+	takers   map[*ir.Function]bool
 
 	loaded   []*source.Package
 	users    map[any][]user // by the key of what they use
@@ -44,9 +47,9 @@ type user struct {
 }
 
 // New indexes the user's packages.
-func New(prog *program.Program) *Index {
+func New(prog *program.Program, places scratch.Places) *Index {
 	x := &Index{
-		prog: prog, compiled: map[*machine.Func]bool{}, library: map[string]bool{},
+		prog: prog, places: places, takers: map[*ir.Function]bool{}, compiled: map[*machine.Func]bool{}, library: map[string]bool{},
 		users: map[any][]user{}, outward: map[any]bool{}, values: map[any]bool{}, releases: map[*ir.Function]bool{},
 	}
 	x.surveyPackages()

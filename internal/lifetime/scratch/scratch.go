@@ -15,6 +15,8 @@ type Place struct {
 	Name string
 	// Arenas are the values that name the arenas whose memory a frame stores here.
 	Arenas []ir.Value
+	// IsFilledElsewhere is set if frames use the place, and none stores arena memory in it.
+	IsFilledElsewhere bool
 }
 
 // Places are those of a program, by owner and name.

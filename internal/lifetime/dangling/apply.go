@@ -1,0 +1,277 @@
+package dangling
+
+import (
+	"slices"
+
+	"honnef.co/go/tools/go/ir"
+
+	"github.com/zeroalloc/zeroalloc/internal/lifetime/op"
+)
+
+// An application is a summary at one call.
+type application struct {
+	*frame
+	k       *call
+	s       *summary
+	at      ir.Instruction
+	turn    int               // tells apart the applications at one instruction
+	meaning map[*object]value // of the callee's objects, as things stood at the call
+	deeds   []deed            // its releases, in the caller's terms
+	marks   map[uint64]*object
+}
+
+// A stranger is the tag of an object that a callee made.
+type stranger struct {
+	of   *object
+	turn int
+}
+
+func (f *frame) apply(k *call, s *summary) value { return f.newApplication(k, s, k.at, 0).run() }
+
+func (f *frame) newApplication(k *call, s *summary, at ir.Instruction, turn int) *application {
+	return &application{frame: f, k: k, s: s, at: at, turn: turn, meaning: map[*object]value{}, marks: map[uint64]*object{}}
+}
+
+func (a *application) run() value {
+	for _, d := range a.s.releases {
+		if d, ok := a.translateDeed(d); ok {
+			a.deeds = append(a.deeds, d)
+		}
+	}
+	a.checkReads()
+	clear(a.meaning) // a finding takes the staleness away
+	results := a.translate(a.s.results)
+	var stores []func()
+	for _, w := range a.s.writes {
+		stores = append(stores, a.prepareWrite(w)...)
+	}
+	for _, d := range a.deeds {
+		a.release(d)
+	}
+	for _, store := range stores {
+		store()
+	}
+	return results
+}
+
+func (a *application) checkReads() {
+	for _, r := range a.s.reads {
+		facts := a.resolve(r.obj).only(func(x fact) bool { return x.at == "" })
+		where := a.at
+		// Memory that is handed over stale is reported here. What the callee finds by itself is reported there.
+		if a.s.fn.Parent() != nil || r.obj.place != nil {
+			where = r.at
+		}
+		if r.after == nil {
+			a.useFacts(facts, r, where)
+		} else if d, ok := a.translateDeed(*r.after); ok {
+			live := facts.only(func(x fact) bool { return x.stale == nil })
+			a.reportStale(live.changed(func(x fact) fact { return a.afterRelease(x, d) }), r, r.at)
+			a.record(live, r, []deed{d})
+		}
+	}
+}
+
+// resolve returns what an object of the callee is to the caller.
+func (a *application) resolve(o *object) value {
+	v, ok := a.meaning[o]
+	if !ok {
+		if v = a.meaningOf(o); o.named != nil {
+			v = a.asArena(v, o.named)
+		}
+		a.meaning[o] = v
+	}
+	return v
+}
+
+func (a *application) meaningOf(o *object) value {
+	switch {
+	case o.kind == forgotten:
+		return valueOf(a.forgotten)
+	case o.kind == global:
+		return valueOf(a.object(o.identity))
+	case o.kind == found && o.parent.kind == arguments:
+		return a.argument(o.in)
+	case o.kind == found && o.isInput:
+		return a.load(a.resolve(o.parent).offset(o.in), o.place)
+	case o.kind == backing && !o.in.hasVariable():
+		return a.backings(a.resolve(o.parent).offset(o.in))
+	case o.kind == row || o.kind == current:
+		if parent, ok := a.resolve(o.parent).certain(); ok {
+			return valueOf(a.part(o.kind, parent.obj, ""))
+		}
+	case o.kind == taken && o.place != nil: // it comes along with the input that it was loaded as
+		return nil
+	case o.kind == taken:
+		var arena fact
+		if o.arena != nil {
+			arena, _ = a.resolve(o.arena).certain()
+		}
+		memory := a.made(taken, a.at, [2]any{stranger{nil, a.turn}, [2]any{o.source, arena.obj}})
+		memory.source, memory.arena = o.source, arena.obj
+		return value{{obj: memory, marks: a.state.marks}}
+	case o.kind == mark:
+		a.marks[o.bit] = a.newMark(a.at, stranger{o, a.turn})
+		return valueOf(a.marks[o.bit])
+	case o.kind == zeroed:
+		mine := a.made(zeroed, a.at, stranger{o, a.turn})
+		mine.fn = o.fn
+		return valueOf(mine)
+	}
+	mine := a.fresh(a.at, stranger{o, a.turn})
+	mine.source = o.source
+	return valueOf(mine)
+}
+
+func (a *application) argument(p path) value {
+	switch i := int([]rune(p)[0]) - 1; {
+	case i == len(a.s.fn.Params):
+		return a.k.callee
+	case i < len(a.k.args):
+		return a.get(a.k.args[i], p[len(field(i)):])
+	}
+	return valueOf(a.fresh(a.at, p))
+}
+
+// translate returns a value of the callee's in the caller's terms, as it is after the call.
+func (a *application) translate(theirs value) (mine value) {
+	for len(theirs) > 0 {
+		at := theirs[0].at
+		var part value
+		for ; len(theirs) > 0 && theirs[0].at == at; theirs = theirs[1:] {
+			part = a.join(part, a.translateFact(theirs[0]))
+		}
+		if !at.hasVariable() {
+			mine = mine.with(at, part)
+		}
+	}
+	return mine
+}
+
+func (a *application) translateFact(theirs fact) value {
+	if theirs.obj == nil {
+		return null
+	}
+	if theirs.in.hasVariable() {
+		theirs.in = theirs.in.general()
+	}
+	return a.resolve(theirs.obj).offset(theirs.in).changed(func(x fact) fact {
+		x.maybe = x.maybe || theirs.maybe
+		if theirs.obj.kind != taken {
+			for _, d := range a.deeds {
+				if d.isOfArena() {
+					x = a.afterRelease(x, d)
+				}
+			}
+			return x
+		}
+		for bit, m := range a.marks {
+			if x.marks &^= m.bit; theirs.marks&bit != 0 {
+				x.marks |= m.bit
+			}
+		}
+		if x.age = theirs.age; theirs.stale != nil {
+			why := *theirs.stale
+			why.through = a.at
+			x.stale, x.guards = &why, a.k.guards
+		}
+		return x
+	})
+}
+
+// prepareWrite works out the stores of a write, which must wait until all else has been translated.
+func (a *application) prepareWrite(w write) (stores []func()) {
+	to := a.resolve(w.to).only(func(x fact) bool { return x.at == "" })
+	if !w.to.isInput {
+		contents := a.translate(w.contents.only(func(x fact) bool { return x.at != "" || !x.obj.isFoundIn(w.to, "") }))
+		return []func(){func() {
+			if only, ok := to.certain(); ok {
+				delete(a.memory, only.obj)
+				a.memory[only.obj] = normal(slices.Concat(a.contents(a.state, only.obj).only(func(fact) bool { return len(contents) == 0 || contents[0].at != "" }), contents))
+			}
+		}}
+	}
+	for rest := w.contents; len(rest) > 0; {
+		at := rest[0].at
+		var part value
+		for ; len(rest) > 0 && rest[0].at == at; rest = rest[1:] {
+			x := rest[0]
+			x.at = ""
+			part = append(part, x)
+		}
+		isAsFound := func(x fact) bool { return x.obj.isFoundIn(w.to, at) }
+		switch {
+		case at.hasVariable():
+			whole := path([]rune(at)[:slices.IndexFunc([]rune(at), func(step rune) bool { return step >= variableIndex })])
+			stores = append(stores, func() { a.overwrite(a.at, to.offset(whole)) })
+		case slices.ContainsFunc(part, func(x fact) bool { return !isAsFound(x) }):
+			stored := a.translate(part)
+			stores = append(stores, func() { a.store(to.offset(at), stored) })
+		case slices.ContainsFunc(part, func(x fact) bool { return x.obj.at != nil }):
+			stores = append(stores, func() { a.overwrite(a.at, to.offset(at)) })
+		}
+	}
+	return stores
+}
+
+// isFoundIn reports whether o, which may be nil, stands for whatever is in a part of an object.
+func (o *object) isFoundIn(parent *object, p path) bool {
+	return o != nil && o.kind == found && o.parent == parent && o.in == p
+}
+
+// translateDeed returns a release of the callee's in the caller's terms, unless it is not made or its target
+// is not certain.
+func (a *application) translateDeed(d deed) (deed, bool) {
+	_, isDeferred := a.at.(*ir.Defer)
+	if isDeferred && a.s.fn.Parent() != nil && !d.isCertain { // a clean-up that looks at how things went
+		return d, false
+	}
+	target, ok := a.resolve(d.target).offset(d.in).certain()
+	if !ok || d.op == op.Next && target.obj.kind != current {
+		return d, false
+	}
+	if d.mark != nil {
+		m, ok := a.resolve(d.mark).certain()
+		if !ok {
+			return d, false
+		}
+		d.mark = m.obj
+	}
+	theirs := d.guards
+	d.target, d.in, d.through, d.guards, d.isCertain = target.obj, target.in, a.at, a.k.guards, d.isCertain && a.k.isCertain
+	for _, g := range theirs {
+		mine, isKnown := a.translateGuard(g)
+		if isKnown && mine.subject == nil && !mine.holds {
+			return d, false
+		} else if isKnown && mine.subject != nil {
+			d.guards = d.guards.and(mine)
+		}
+	}
+	return d, true
+}
+
+// translateGuard returns a guard on a parameter or a result in the caller's terms. One that a constant
+// argument decides has no subject.
+func (a *application) translateGuard(g guard) (mine guard, ok bool) {
+	if !a.k.isCertain || a.k.at == nil {
+		return guard{}, false
+	}
+	switch subject := g.subject.(type) {
+	case result:
+		if v := a.k.at.Value(); v != nil && subject.of == nil {
+			return guard{result{v, subject.index}, g.holds, a.bornAt(v)}, true
+		}
+	case *ir.Parameter:
+		args := a.k.common.Args
+		if i := slices.Index(a.s.fn.Params, subject) - len(a.k.args) + len(args); i >= 0 && i < len(args) {
+			if truth, ok := a.truthOf(args[i], nil); ok {
+				return guard{holds: truth == g.holds}, true
+			}
+			if mine = a.isSet(args[i]); !g.holds {
+				mine = mine.not()
+			}
+			return mine, true
+		}
+	}
+	return guard{}, false
+}

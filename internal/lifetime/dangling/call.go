@@ -1,0 +1,188 @@
+package dangling
+
+import (
+	"slices"
+
+	"honnef.co/go/tools/go/ir"
+
+	"github.com/zeroalloc/zeroalloc/internal/lifetime/op"
+	"github.com/zeroalloc/zeroalloc/internal/source"
+	"github.com/zeroalloc/zeroalloc/internal/typeid"
+)
+
+// maxTargets bounds the functions that a dynamic call is followed into.
+const maxTargets = 16
+
+// A call is a call instruction, with its operands.
+type call struct {
+	at        ir.CallInstruction
+	common    *ir.CallCommon
+	args      []value // with the receiver of an interface call first
+	callee    value
+	guards    guards
+	isCertain bool // it is made on every path to the point where it runs
+}
+
+func (f *frame) newCall(at ir.CallInstruction) *call {
+	k := &call{at: at, common: at.Common(), callee: f.value(at.Common().Value), guards: f.blockGuards(at.Block()), isCertain: true}
+	if k.common.IsInvoke() {
+		k.args, k.callee = []value{k.callee}, null
+	}
+	for _, arg := range k.common.Args {
+		k.args = append(k.args, f.value(arg))
+	}
+	return k
+}
+
+// call runs a call, and returns its results.
+func (f *frame) call(k *call) value {
+	callee, _ := k.callee.certain()
+	switch {
+	case source.Builtin(k.common) != "":
+		return f.builtin(k)
+	case callee.obj != nil && callee.obj.fn != nil:
+		return f.callFunc(k, callee.obj.fn)
+	case f.Reach.CallReleases(k.common) || f.Reach.KnowsArena(f.Program.Source.PackageOf(f.fn)) || f.isOwn(f.fn) && k.hasStaleArgument():
+		return f.callAny(k)
+	}
+	return f.skip(k)
+}
+
+func (f *frame) callFunc(k *call, fn *ir.Function) value {
+	if o := op.Of(op.Declared(fn)); o != op.None && len(k.args) > 0 && len(k.args) >= fn.Signature.Params().Len() {
+		return f.operate(k, o)
+	}
+	v := variant{depth: helperDepth}
+	if !f.matters(fn) {
+		if v.depth = f.depth - 1; v.depth < 0 || !f.isWorthFollowing(k, fn) {
+			return f.skip(k)
+		}
+	}
+	if v.fn = f.Program.Source.Body(fn); v.fn == nil {
+		return f.skip(k)
+	}
+	for i, n := 0, 0; i < min(len(k.args), len(v.fn.Params)) && n < len(v.callbacks); i++ {
+		if arg, ok := k.args[i].certain(); ok && arg.obj.fn != nil && typeid.IsFunc(v.fn.Params[i].Type()) {
+			v.callbacks[n] = callback{i, arg.obj.fn}
+			n++
+		}
+	}
+	if s := f.summaryOf(v); s != nil {
+		return f.apply(k, s)
+	}
+	return f.skip(k)
+}
+
+// matters reports whether a function is followed whatever it is given.
+func (f *frame) matters(fn *ir.Function) bool {
+	return f.Reach.Releases(fn) || source.IsWrapper(fn) || fn.Parent() != nil && f.isOwn(fn) ||
+		f.Reach.KnowsArena(f.Program.Source.PackageOf(fn)) && (f.Reach.MayTake(fn) || returnsArena(fn))
+}
+
+func returnsArena(fn *ir.Function) bool {
+	results := fn.Signature.Results()
+	return results.Len() > 0 && (op.IsArena(results.At(0).Type()) || isToken(results.At(0).Type()))
+}
+
+func (a *analysis) isOwn(fn *ir.Function) bool {
+	pkg := a.Program.Source.PackageOf(fn)
+	return pkg != nil && a.Program.IsOwn(pkg.Package)
+}
+
+// isWorthFollowing reports whether a function that neither takes nor releases could be told from one that
+// reads all its arguments and returns none of them.
+func (f *frame) isWorthFollowing(k *call, fn *ir.Function) bool {
+	mayShare := f.isOwn(fn) || isTracked(fn.Signature.Results())
+	return k.hasStaleArgument() || slices.ContainsFunc(slices.Concat(slices.Concat(k.args...), k.callee), func(x fact) bool {
+		return x.obj != nil && (x.obj.fn != nil && x.obj.fn != fn && f.matters(x.obj.fn) || mayShare && f.isWatched(x.obj))
+	})
+}
+
+func (k *call) hasStaleArgument() bool {
+	return slices.ContainsFunc(slices.Concat(k.args...), func(x fact) bool { return x.stale != nil })
+}
+
+// callAny runs each function that a dynamic call can be of, and joins the outcomes.
+func (f *frame) callAny(k *call) (results value) {
+	callees, isComplete := f.calleesOf(k.at)
+	if len(callees) == 0 {
+		return f.skip(k)
+	}
+	before := f.state
+	var after *state
+	try := func(run func() value) {
+		f.state = before.clone()
+		if results = f.join(results, run()); after == nil {
+			after = f.state
+		} else {
+			f.merge(after, f.state)
+		}
+	}
+	for _, fn := range callees {
+		try(func() value { return f.callFunc(k, fn) })
+	}
+	if !isComplete {
+		try(func() value { return f.skip(k) })
+	}
+	f.state = after
+	return results
+}
+
+// targets are the functions that a dynamic call is followed into.
+type targets struct {
+	funcs      []*ir.Function
+	isComplete bool
+}
+
+func (f *frame) calleesOf(at ir.CallInstruction) ([]*ir.Function, bool) {
+	t, ok := f.targets[at]
+	if !ok {
+		callees, isComplete := f.Flow.Callees(at.Common(), f.fn)
+		for _, callee := range callees {
+			if len(callees) <= maxTargets || len(t.funcs) < maxTargets && f.Reach.Releases(callee.Body) {
+				t.funcs = append(t.funcs, callee.Body)
+			}
+		}
+		t.isComplete = isComplete && len(callees) <= maxTargets
+		f.targets[at] = t
+	}
+	return t.funcs, t.isComplete
+}
+
+// skip stands for a call that is not followed: it reads and may write what it is given, and calls it back.
+func (f *frame) skip(k *call) value {
+	f.useArguments(k)
+	f.runCallbacks(k)
+	for _, arg := range k.args {
+		f.overwrite(k.at, arg)
+	}
+	callee := k.common.StaticCallee()
+	if callee == nil || f.isOwn(callee) {
+		for _, o := range written(f.state) {
+			if o.kind == global {
+				f.overwrite(k.at, valueOf(o))
+			}
+		}
+	}
+	if callee == nil { // it may refill a scratch place
+		for i := range f.done {
+			f.done[i].isCertain = f.done[i].isCertain && !f.done[i].isOfArena()
+		}
+	}
+	return valueOf(f.fresh(k.at, nil))
+}
+
+// runCallbacks runs the functions among the arguments no times, once or twice, which shows what one turn
+// leaves to the next.
+func (f *frame) runCallbacks(k *call) {
+	for _, arg := range k.args {
+		if x, ok := arg.certain(); ok && x.obj.fn != nil && f.matters(x.obj.fn) && op.Of(op.Declared(x.obj.fn)) == op.None {
+			back := &call{at: k.at, common: k.common, callee: arg, guards: k.guards}
+			for range 2 {
+				before := f.state.clone()
+				f.callFunc(back, x.obj.fn)
+				f.merge(f.state, before)
+			}
+		}
+	}
+}

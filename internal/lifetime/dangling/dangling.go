@@ -1,0 +1,69 @@
+// Package dangling finds uses of memory after its Reset, Rewind, Put or Remove.
+//
+// It runs each function on symbols: a state says what each value and each part of memory refers to, and a
+// release marks as stale every reference to its target that exists at that point. A release acts only on
+// what is certain to be its target, and a stale reference counts on any path that its conditions allow.
+// What a function reads, releases, writes and returns is summed up in terms of its arguments, and applied at
+// each call.
+package dangling
+
+import (
+	"honnef.co/go/tools/go/ir"
+
+	"github.com/zeroalloc/zeroalloc/internal/flow"
+	"github.com/zeroalloc/zeroalloc/internal/lifetime/reach"
+	"github.com/zeroalloc/zeroalloc/internal/lifetime/scratch"
+	"github.com/zeroalloc/zeroalloc/internal/lifetime/usage"
+	"github.com/zeroalloc/zeroalloc/internal/lifetime/verdict"
+	"github.com/zeroalloc/zeroalloc/internal/program"
+)
+
+// helperDepth is how many calls deep the functions that neither take nor release are followed, to see whether
+// they read their arguments or return a part of them. Past it, they read all and return none.
+const helperDepth = 4
+
+// Input is the program to check.
+type Input struct {
+	Program *program.Program
+	Flow    *flow.Resolver
+	Reach   *reach.Index
+	Arenas  *usage.Graph
+	Scratch scratch.Places
+}
+
+type analysis struct {
+	Input
+	list      *verdict.List
+	summaries map[variant]*summary // nil while one is being made
+	targets   map[ir.CallInstruction]targets
+}
+
+// A variant is a function, with what is known of the call that it is run for.
+type variant struct {
+	fn        *ir.Function
+	depth     int // what is left of helperDepth
+	callbacks [2]callback
+}
+
+// A callback is a parameter that is known to be a certain function.
+type callback struct {
+	param int
+	fn    *ir.Function
+}
+
+// Check adds the stale uses in the user's code to a list.
+func Check(in Input, list *verdict.List) {
+	a := &analysis{in, list, map[variant]*summary{}, map[ir.CallInstruction]targets{}}
+	for _, fn := range in.Reach.Funcs() {
+		a.summaryOf(variant{fn: fn, depth: helperDepth})
+	}
+}
+
+func (a *analysis) summaryOf(v variant) *summary {
+	if s, ok := a.summaries[v]; ok {
+		return s
+	}
+	a.summaries[v] = nil
+	a.summaries[v] = a.newFrame(v).run()
+	return a.summaries[v]
+}

@@ -1,0 +1,203 @@
+package dangling
+
+import (
+	"go/types"
+	"slices"
+
+	"honnef.co/go/tools/go/ir"
+
+	"github.com/zeroalloc/zeroalloc/internal/lifetime/op"
+	"github.com/zeroalloc/zeroalloc/internal/source"
+)
+
+// step runs an instruction.
+func (f *frame) step(instr ir.Instruction) {
+	switch instr := instr.(type) {
+	case *ir.Call:
+		f.define(instr, f.call(f.newCall(instr)))
+	case *ir.Go:
+		f.useArguments(f.newCall(instr))
+	case *ir.Defer:
+		if !slices.Contains(f.defers, instr) {
+			f.defers = append(f.defers, instr)
+		}
+	case *ir.RunDefers:
+		for _, d := range slices.Backward(f.defers) {
+			f.call(f.newCall(d))
+		}
+		f.defers = nil
+	case *ir.Return:
+		f.leave(instr)
+	case *ir.Store:
+		if f.use(instr, instr.Addr); isTracked(instr.Val.Type()) {
+			f.store(f.value(instr.Addr), f.value(instr.Val))
+		}
+	case *ir.MapUpdate:
+		f.use(instr, instr.Map)
+		f.useText(instr, instr.Key)
+		f.store(f.value(instr.Map).offset(anyElement), f.value(instr.Value))
+	case *ir.ConstantSwitch:
+		f.useText(instr, instr.Tag)
+	case *ir.Load:
+		if f.use(instr, instr.X); isTracked(instr.Type()) {
+			f.loadValue(instr)
+		}
+	case ir.Value:
+		f.useOperands(instr)
+		if _, isIterator := instr.(*ir.Range); isIterator {
+			f.values[instr] = f.evaluate(instr)
+		} else if isTracked(instr.Type()) {
+			f.define(instr, f.evaluate(instr))
+		}
+	}
+}
+
+// useOperands notes what an instruction reads besides a load.
+func (f *frame) useOperands(v ir.Value) {
+	switch v := v.(type) {
+	case *ir.BinOp:
+		if !source.IsZero(v.X) && !source.IsZero(v.Y) { // a comparison with "" needs only the length
+			f.useText(v, v.X)
+			f.useText(v, v.Y)
+		}
+	case *ir.Index:
+		f.useText(v, v.X)
+	case *ir.StringLookup:
+		f.use(v, v.X)
+	case *ir.Range:
+		f.use(v, v.X)
+	case *ir.SliceToArray:
+		f.use(v, v.X)
+	case *ir.MapLookup:
+		f.use(v, v.X)
+		f.useText(v, v.Index)
+	case *ir.Convert:
+		if isCopy(v) {
+			f.use(v, v.X)
+		}
+	}
+}
+
+func (f *frame) useText(at ir.Instruction, v ir.Value) {
+	if op.IsString(v.Type()) {
+		f.use(at, v)
+	}
+}
+
+func isCopy(v *ir.Convert) bool { return op.IsString(v.X.Type()) != op.IsString(v.Type()) }
+
+func (f *frame) evaluate(v ir.Value) value {
+	at := v.(ir.Instruction)
+	switch v := v.(type) {
+	case *ir.Phi:
+		return f.value(v)
+	case *ir.Alloc, *ir.MakeSlice, *ir.MakeMap:
+		return valueOf(f.made(zeroed, at, nil))
+	case *ir.MakeClosure:
+		closure := f.made(zeroed, v, nil)
+		closure.fn, f.memory[closure] = v.Fn.(*ir.Function), f.tuple(v.Bindings)
+		return valueOf(closure)
+	case *ir.CompositeValue:
+		if _, isStruct := v.Type().Underlying().(*types.Struct); isStruct {
+			return f.tuple(v.Values)
+		}
+		whole := null
+		for i, element := range v.Values[:min(len(v.Values), maxFacts)] {
+			whole = f.write(whole, path(rune(constantIndex+i)), f.value(element), true)
+		}
+		return whole
+	case *ir.FieldAddr:
+		return f.value(v.X).offset(field(v.Field))
+	case *ir.IndexAddr:
+		return f.value(v.X).offset(f.index(v.Index))
+	case *ir.Field:
+		return f.get(f.value(v.X), field(v.Field))
+	case *ir.Extract:
+		return f.get(f.value(v.Tuple), field(v.Index))
+	case *ir.Index:
+		return f.read(f.value(v.X), f.index(v.Index))
+	case *ir.Slice:
+		switch {
+		case v.Max != nil && source.IsZero(v.Max): // s[:0:0] is how a clone starts
+			return valueOf(f.made(zeroed, v, nil))
+		case v.Low != nil && !source.IsZero(v.Low): // its indexes are not those of the whole
+			return f.value(v.X).uncertain()
+		}
+		return f.value(v.X)
+	case *ir.MapLookup:
+		return f.inTuple(v, v.CommaOk, 0, f.anyItem(v, v.X))
+	case *ir.Next:
+		return f.inTuple(v, true, 2, f.anyItem(v, v.Iter))
+	case *ir.TypeAssert:
+		return f.inTuple(v, v.CommaOk, 0, f.value(v.X))
+	case *ir.TypeSwitch:
+		return f.tuple(slices.Repeat([]ir.Value{v.Tag}, len(v.Conds)+2))
+	case *ir.Convert:
+		if !isCopy(v) && isTracked(v.X.Type()) {
+			return f.value(v.X)
+		}
+	case *ir.MakeInterface, *ir.ChangeInterface, *ir.ChangeType, *ir.SliceToArrayPointer, *ir.Range:
+		return f.value(*at.Operands(nil)[0])
+	}
+	return valueOf(f.fresh(at, nil))
+}
+
+func (f *frame) tuple(parts []ir.Value) value {
+	whole := null
+	for i, part := range parts {
+		if isTracked(part.Type()) {
+			whole = whole.with(field(i), f.value(part))
+		}
+	}
+	return whole
+}
+
+func (f *frame) inTuple(at ir.Instruction, isTuple bool, i int, v value) value {
+	if isTuple {
+		return valueOf(f.fresh(at, "tuple")).with(field(i), v)
+	}
+	return v
+}
+
+// anyItem returns a value from a map.
+func (f *frame) anyItem(at ir.Instruction, m ir.Value) value {
+	return f.join(f.load(f.value(m).offset(anyElement), nil).only(fact.isArenaMemory).uncertain(), valueOf(f.fresh(at, nil)))
+}
+
+// builtin runs a call of a built-in function.
+func (f *frame) builtin(k *call) value {
+	switch source.Builtin(k.common) {
+	case "append":
+		f.useArguments(k)
+		slice := k.args[0]
+		if _, ok := slice.certain(); !ok {
+			slice = f.join(slice.uncertain(), valueOf(f.made(zeroed, k.at, nil)))
+		}
+		f.copyElements(k, slice, k.args[1])
+		return slice
+	case "copy":
+		f.useArguments(k)
+		f.copyElements(k, k.args[0], k.args[1])
+	case "clear":
+		f.useArguments(k)
+		f.store(k.args[0], null)
+	case "delete", "print", "println":
+		f.use(k.at, k.common.Args[0])
+	case "UnsafeString":
+		if f.fn.Pkg == nil || f.fn.Pkg.Pkg.Path() != "strings" { // a Builder never writes over its strings
+			return k.args[0]
+		}
+	case "UnsafeAdd", "UnsafeSlice", "UnsafeSliceData", "UnsafeStringData", "ssa:wrapnilchk":
+		return k.args[0]
+	}
+	return valueOf(f.fresh(k.at, nil))
+}
+
+func (f *frame) copyElements(k *call, to, from value) {
+	if op.HasPlainElements(k.common.Args[0].Type()) {
+		return
+	}
+	elements := f.load(from.offset(anyElement), nil).only(fact.isArenaMemory)
+	f.overwrite(k.at, to)
+	f.store(to.offset(anyElement), elements)
+}

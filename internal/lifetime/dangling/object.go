@@ -1,0 +1,164 @@
+package dangling
+
+import (
+	"strings"
+
+	"honnef.co/go/tools/go/ir"
+
+	"github.com/zeroalloc/zeroalloc/internal/lifetime/scratch"
+)
+
+// A path leads to a part of a value, one rune for each field or index on the way.
+type path string
+
+const (
+	anyIndex      = 0xF000 // stands for all elements; only arena memory is noted there
+	constantIndex = 0x10000
+	variableIndex = 0x20000 // plus a number that the frame gives to the index
+
+	anyElement = path(rune(anyIndex))
+)
+
+func field(i int) path { return path(rune(i + 1)) }
+
+func (p path) startsWith(q path) bool { return strings.HasPrefix(string(p), string(q)) }
+
+func (p path) hasVariable() bool {
+	return strings.ContainsFunc(string(p), func(step rune) bool { return step >= variableIndex })
+}
+
+// general returns p with every index made anyIndex.
+func (p path) general() path {
+	return path(strings.Map(func(step rune) rune { return min(step, anyIndex) }, string(p)))
+}
+
+type objectKind uint8
+
+const (
+	arguments objectKind = iota // a struct of the parameters, and then the func value that is called
+	global
+	unseen    // made by an instruction, with contents that are not known
+	zeroed    // made by an instruction, and empty
+	taken     // arena memory
+	mark      // an arena.Mark
+	forgotten // any of those that the frame has lost track of
+
+	// These are named after their parent.
+	found   // the value that lay in a part of the parent, or what that points to
+	backing // the elements of a slice that was loaded from a part of the parent
+	row     // what a handle names
+	current // the arena whose turn it is in a rotation
+)
+
+// maxDepth bounds the pointers on the way from an argument to an object.
+const maxDepth = 6
+
+// An identity tells the objects of a frame apart.
+type identity struct {
+	kind   objectKind
+	parent *object
+	in     path
+	at     ir.Instruction // that makes it; if found, the last call that may have written there, or nil
+	tag    any
+}
+
+// An object is a symbol for a piece of memory, or for a handle or a mark.
+type object struct {
+	identity
+	id      int
+	depth   int
+	born    int  // the order of the last block that its identity depends on, or -1
+	isInput bool // the caller can name it
+
+	source ir.Instruction // the call that takes it from an arena or a pool
+	arena  *object        // that it is taken from
+	place  *scratch.Place // that it is loaded from
+	fn     *ir.Function   // of a func value
+	named  ir.Value       // a value that is it, if it is an arena
+	bit    uint64         // of a mark
+
+	isReleased     bool // somewhere in the function
+	leadsToRelease bool
+}
+
+func (f *frame) object(id identity) *object {
+	if o := f.objects[id]; o != nil {
+		return o
+	}
+	o := &object{identity: id, id: len(f.objects) + 1, born: -1, isInput: id.kind == arguments || id.kind == global}
+	if parent := id.parent; parent != nil {
+		if parent.kind == forgotten || parent.depth == maxDepth {
+			return f.forgotten
+		}
+		o.depth, o.born = parent.depth+1, max(parent.born, f.bornOf(id.in))
+		o.isInput = parent.isInput && id.at == nil && !id.in.hasVariable()
+	}
+	if id.at != nil {
+		o.born = max(o.born, f.order[id.at.Block().Index])
+	}
+	f.objects[id] = o
+	return o
+}
+
+func (f *frame) made(kind objectKind, at ir.Instruction, tag any) *object {
+	return f.object(identity{kind: kind, at: at, tag: tag})
+}
+
+func (f *frame) part(kind objectKind, parent *object, in path) *object {
+	return f.object(identity{kind: kind, parent: parent, in: in})
+}
+
+// fresh returns a symbol for a value of which nothing is known.
+func (f *frame) fresh(at ir.Instruction, tag any) *object {
+	return f.part(found, f.made(unseen, at, tag), "")
+}
+
+// timeless returns the object that o is if no call has written on the way to it. That is assumed of arenas.
+func (f *frame) timeless(o *object) *object {
+	if o == nil || o.parent == nil {
+		return o
+	}
+	return f.part(o.kind, f.timeless(o.parent), o.in)
+}
+
+// index returns the step to an element.
+func (f *frame) index(i ir.Value) path {
+	if c, ok := i.(*ir.Const); ok && c.Value != nil && c.Uint64() < variableIndex-constantIndex {
+		return path(rune(constantIndex + c.Uint64()))
+	}
+	if _, ok := f.indexSteps[i]; !ok {
+		f.indexSteps[i] = path(rune(variableIndex + len(f.indexBorn)))
+		f.indexBorn = append(f.indexBorn, f.bornAt(i))
+	}
+	return f.indexSteps[i]
+}
+
+func (f *frame) bornAt(v ir.Value) int {
+	if instr, ok := v.(ir.Instruction); ok && instr.Block() != nil {
+		return f.order[instr.Block().Index]
+	}
+	return -1
+}
+
+func (f *frame) bornOf(p path) int {
+	born := -1
+	for _, step := range p {
+		if step >= variableIndex {
+			born = max(born, f.indexBorn[step-variableIndex])
+		}
+	}
+	return born
+}
+
+// isWatched reports whether it is worth following a call to see what becomes of o.
+func (f *frame) isWatched(o *object) bool {
+	if o.leadsToRelease || o.isInput && f.isHelper {
+		return true
+	}
+	for ; o != nil; o = o.parent {
+		if o.isReleased || o.kind == taken || o.source != nil {
+			return true
+		}
+	}
+	return false
+}

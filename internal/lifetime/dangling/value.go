@@ -1,0 +1,185 @@
+package dangling
+
+import (
+	"cmp"
+	"slices"
+)
+
+// maxFacts bounds the things that one part of a value is known to refer to.
+const maxFacts = 12
+
+// A fact says that a part of a value refers to a part of an object, or is nil if there is no object.
+type fact struct {
+	at    path
+	obj   *object
+	in    path
+	maybe bool // the value has a name of its own, and this is one of the things that it can be
+
+	stale  *cause
+	guards guards // hold on every path on which it is stale
+
+	marks uint64 // made before the arena memory was taken
+	age   int    // turns of its rotation since then
+}
+
+// A value is a sorted list of facts, which is never changed. Those of a part hide those of the whole, which
+// stand for the rest of it.
+type value []fact
+
+var null = value{{}}
+
+func valueOf(o *object) value { return value{{obj: o}} }
+
+func (x fact) isArenaMemory() bool { return x.obj != nil && x.obj.kind == taken }
+
+func compareFacts(x, y fact) int {
+	rank := func(x fact) (id int) {
+		if x.obj != nil {
+			id = 2 * x.obj.id
+		}
+		if x.stale != nil {
+			id++
+		}
+		return id
+	}
+	return cmp.Or(cmp.Compare(x.at, y.at), cmp.Compare(rank(x), rank(y)), cmp.Compare(x.in, y.in))
+}
+
+func (x fact) equals(y fact) bool {
+	return compareFacts(x, y) == 0 && x.maybe == y.maybe && x.marks == y.marks && x.age == y.age && len(x.guards) == len(y.guards)
+}
+
+// normal sorts and merges facts in place.
+func normal(facts []fact) value {
+	slices.SortStableFunc(facts, compareFacts)
+	v := facts[:0]
+	for _, x := range facts {
+		n := len(v)
+		switch {
+		case n > 0 && compareFacts(v[n-1], x) == 0:
+			last := &v[n-1]
+			last.maybe, last.marks, last.age = last.maybe && x.maybe, last.marks|x.marks, max(last.age, x.age)
+			last.guards = last.guards.common(x.guards)
+		case n < maxFacts || v[n-maxFacts].at != x.at || !x.maybe && n < 4*maxFacts:
+			v = append(v, x)
+		}
+	}
+	return v
+}
+
+// changed returns v with each fact replaced by what change makes of it.
+func (v value) changed(change func(fact) fact) value {
+	var result value
+	for i, x := range v {
+		if y := change(x); result != nil {
+			result[i] = y
+		} else if !y.equals(x) {
+			result = slices.Clone(v)
+			result[i] = y
+		}
+	}
+	if result == nil {
+		return v
+	}
+	return normal(result)
+}
+
+func (v value) only(keep func(fact) bool) value {
+	return slices.DeleteFunc(slices.Clone(v), func(x fact) bool { return !keep(x) })
+}
+
+func (v value) uncertain() value {
+	return v.changed(func(x fact) fact { x.maybe = true; return x })
+}
+
+// offset returns the address of a part of what v points to.
+func (v value) offset(p path) value {
+	return v.changed(func(x fact) fact {
+		if x.obj != nil && len(x.in) < 8*maxDepth {
+			x.in += p
+		}
+		return x
+	})
+}
+
+// certain returns the one thing that v refers to, unless it is nil.
+func (v value) certain() (only fact, ok bool) {
+	for _, x := range v {
+		if x.at != "" || x.obj == nil || x.maybe {
+			continue
+		}
+		if x.obj.kind == forgotten || ok && (x.obj != only.obj || x.in != only.in) {
+			return fact{}, false
+		}
+		only, ok = x, true
+	}
+	return only, ok
+}
+
+// with returns v with a part replaced.
+func (v value) with(p path, part value) value {
+	result := v.only(func(x fact) bool { return !x.at.startsWith(p) })
+	for _, x := range part {
+		x.at = p + x.at
+		result = append(result, x)
+	}
+	return normal(result)
+}
+
+// get returns a part of v.
+func (f *frame) get(v value, p path) value {
+	part := f.at(v, p)
+	for _, x := range v {
+		if len(x.at) > len(p) && x.at.startsWith(p) {
+			x.at = x.at[len(p):]
+			part = append(part, x)
+		}
+	}
+	return normal(part)
+}
+
+// at returns the facts that stand for a part of v as a whole.
+func (f *frame) at(v value, p path) (facts []fact) {
+	longest := -1
+	for _, x := range v {
+		if p.startsWith(x.at) {
+			longest = max(longest, len(x.at))
+		}
+	}
+	for _, x := range v {
+		if len(x.at) != longest || !p.startsWith(x.at) {
+			continue
+		}
+		if rest := p[longest:]; rest != "" && x.obj != nil {
+			whole := x.obj
+			x = fact{obj: f.forgotten, maybe: x.maybe}
+			if whole.kind == found {
+				x.obj = f.object(identity{kind: found, parent: whole.parent, in: whole.in + rest, at: whole.at})
+			}
+		}
+		x.at = ""
+		facts = append(facts, x)
+	}
+	return facts
+}
+
+// join returns a value that may be either of two.
+func (f *frame) join(v, w value) value {
+	if len(v) == 0 || slices.EqualFunc(v, w, fact.equals) {
+		return w
+	}
+	both := slices.Concat(v, w)
+	fill := func(from, by value) {
+		for i, x := range by {
+			if (i == 0 || by[i-1].at != x.at) && !slices.ContainsFunc(from, func(y fact) bool { return y.at == x.at }) {
+				for _, y := range f.at(from, x.at) {
+					y.at = x.at
+					both = append(both, y)
+				}
+			}
+		}
+	}
+	fill(v, w)
+	fill(w, v)
+	return normal(both)
+}
