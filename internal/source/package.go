@@ -62,7 +62,9 @@ func (p *Package) parse(i int) *ast.File {
 	file, err := parser.ParseFile(p.prog.Fset, p.Compiled[i], p.contents()[i], mode)
 	if err != nil {
 		p.prog.fail(p, err)
+		return file
 	}
+	dropTables(file)
 	return file
 }
 

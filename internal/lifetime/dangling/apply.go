@@ -174,6 +174,12 @@ func (a *application) translateFact(theirs fact) value {
 			why := *theirs.stale
 			why.through = a.at
 			x.stale, x.guards = &why, a.k.guards
+		} else if theirs.ifSame != nil {
+			if target, ok := a.resolve(theirs.ifSame.target).certain(); ok {
+				d := deed{cause: theirs.ifSame.cause, target: target.obj, guards: a.k.guards}
+				d.op, d.through = op.Reset, a.at // whether it was taken since the mark is settled
+				x = a.afterRelease(x, d)
+			}
 		}
 		return x
 	})
@@ -226,6 +232,9 @@ func (a *application) translateDeed(d deed) (deed, bool) {
 	if isDeferred && a.s.fn.Parent() != nil && !d.isCertain { // a clean-up that looks at how things went
 		return d, false
 	}
+	if a.k.isGuess && !d.isOfArena() { // most that can be closed, for one, do not go back to a pool
+		return d, false
+	}
 	target, ok := a.resolve(d.target).offset(d.in).certain()
 	if !ok || d.op == op.Next && target.obj.kind != current {
 		return d, false
@@ -237,6 +246,7 @@ func (a *application) translateDeed(d deed) (deed, bool) {
 		}
 		d.mark = m.obj
 	}
+	d.isByMethod = d.isByMethod || !d.isOfArena() && a.k.common.IsInvoke()
 	theirs := d.guards
 	d.target, d.in, d.through, d.guards, d.isCertain = target.obj, target.in, a.at, a.k.guards, d.isCertain && a.k.isCertain
 	for _, g := range theirs {

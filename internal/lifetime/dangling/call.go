@@ -10,9 +10,6 @@ import (
 	"github.com/zeroalloc/zeroalloc/internal/typeid"
 )
 
-// maxTargets bounds the functions that a dynamic call is followed into.
-const maxTargets = 16
-
 // A call is a call instruction, with its operands.
 type call struct {
 	at        ir.CallInstruction
@@ -20,6 +17,7 @@ type call struct {
 	args      []value // with the receiver of an interface call first
 	callee    value
 	guards    guards
+	isGuess   bool // other functions, which release nothing, may be the callee
 	isCertain bool // it is made on every path to the point where it runs
 }
 
@@ -42,7 +40,9 @@ func (f *frame) call(k *call) value {
 		return f.builtin(k)
 	case callee.obj != nil && callee.obj.fn != nil:
 		return f.callFunc(k, callee.obj.fn)
-	case f.Reach.CallReleases(k.common) || f.Reach.KnowsArena(f.Program.Source.PackageOf(f.fn)) || f.isOwn(f.fn) && k.hasStaleArgument():
+	case f.Reach.KnowsArena(f.Program.Source.PackageOf(f.fn)),
+		f.isOwn(f.fn) && k.hasStaleArgument(),
+		f.Reach.CallReleases(k.common) && (f.Reach.IsSpecific(k.common, f.fn) || k.common.IsInvoke() && isPooled(k.args[0])):
 		return f.callAny(k)
 	}
 	return f.skip(k)
@@ -61,16 +61,28 @@ func (f *frame) callFunc(k *call, fn *ir.Function) value {
 	if v.fn = f.Program.Source.Body(fn); v.fn == nil {
 		return f.skip(k)
 	}
-	for i, n := 0, 0; i < min(len(k.args), len(v.fn.Params)) && n < len(v.callbacks); i++ {
-		if arg, ok := k.args[i].certain(); ok && arg.obj.fn != nil && typeid.IsFunc(v.fn.Params[i].Type()) {
-			v.callbacks[n] = callback{i, arg.obj.fn}
-			n++
-		}
-	}
+	copy(v.callbacks[:], f.callbacksOf(k, v.fn))
 	if s := f.summaryOf(v); s != nil {
 		return f.apply(k, s)
 	}
 	return f.skip(k)
+}
+
+func (f *frame) callbacksOf(k *call, fn *ir.Function) (all []callback) {
+	for i, arg := range k.args[:min(len(k.args), len(fn.Params))] {
+		if x, ok := arg.certain(); ok && x.obj.fn != nil && typeid.IsFunc(fn.Params[i].Type()) {
+			all = append(all, callback{i, false, x.obj.fn})
+		}
+	}
+	for i, captured := range fn.FreeVars {
+		if !typeid.IsFunc(typeid.Deref(captured.Type())) {
+			continue
+		}
+		if x, ok := f.load(f.load(k.callee.offset(field(i)), nil), nil).certain(); ok && x.obj.fn != nil {
+			all = append(all, callback{i, true, x.obj.fn})
+		}
+	}
+	return all
 }
 
 // matters reports whether a function is followed whatever it is given.
@@ -98,55 +110,13 @@ func (f *frame) isWorthFollowing(k *call, fn *ir.Function) bool {
 	})
 }
 
+func isPooled(v value) bool {
+	x, ok := v.certain()
+	return ok && (x.obj.source != nil || x.obj.isReleased)
+}
+
 func (k *call) hasStaleArgument() bool {
 	return slices.ContainsFunc(slices.Concat(k.args...), func(x fact) bool { return x.stale != nil })
-}
-
-// callAny runs each function that a dynamic call can be of, and joins the outcomes.
-func (f *frame) callAny(k *call) (results value) {
-	callees, isComplete := f.calleesOf(k.at)
-	if len(callees) == 0 {
-		return f.skip(k)
-	}
-	before := f.state
-	var after *state
-	try := func(run func() value) {
-		f.state = before.clone()
-		if results = f.join(results, run()); after == nil {
-			after = f.state
-		} else {
-			f.merge(after, f.state)
-		}
-	}
-	for _, fn := range callees {
-		try(func() value { return f.callFunc(k, fn) })
-	}
-	if !isComplete {
-		try(func() value { return f.skip(k) })
-	}
-	f.state = after
-	return results
-}
-
-// targets are the functions that a dynamic call is followed into.
-type targets struct {
-	funcs      []*ir.Function
-	isComplete bool
-}
-
-func (f *frame) calleesOf(at ir.CallInstruction) ([]*ir.Function, bool) {
-	t, ok := f.targets[at]
-	if !ok {
-		callees, isComplete := f.Flow.Callees(at.Common(), f.fn)
-		for _, callee := range callees {
-			if len(callees) <= maxTargets || len(t.funcs) < maxTargets && f.Reach.Releases(callee.Body) {
-				t.funcs = append(t.funcs, callee.Body)
-			}
-		}
-		t.isComplete = isComplete && len(callees) <= maxTargets
-		f.targets[at] = t
-	}
-	return t.funcs, t.isComplete
 }
 
 // skip stands for a call that is not followed: it reads and may write what it is given, and calls it back.

@@ -42,13 +42,14 @@ type analysis struct {
 type variant struct {
 	fn        *ir.Function
 	depth     int // what is left of helperDepth
-	callbacks [2]callback
+	callbacks [3]callback
 }
 
-// A callback is a parameter that is known to be a certain function.
+// A callback is a parameter or a captured variable that is known to be a certain function.
 type callback struct {
-	param int
-	fn    *ir.Function
+	index      int
+	isCaptured bool
+	fn         *ir.Function
 }
 
 // Check adds the stale uses in the user's code to a list.

@@ -56,8 +56,12 @@ func (a *analysis) newFrame(v variant) *frame {
 	}
 	f.arguments, f.forgotten = f.object(identity{kind: arguments}), f.object(identity{kind: forgotten})
 	for _, c := range v.callbacks {
-		if c.fn != nil {
-			f.part(found, f.arguments, field(c.param)).fn = c.fn
+		switch {
+		case c.fn == nil:
+		case c.isCaptured:
+			f.part(found, f.captured(c.index), "").fn = c.fn
+		default:
+			f.parameter(c.index).fn = c.fn
 		}
 	}
 	return f
@@ -84,7 +88,7 @@ func (f *frame) run() *summary {
 // settle returns the state at the start of each block.
 func (f *frame) settle() []*state {
 	entries, isDue := make([]*state, len(f.fn.Blocks)), make([]bool, len(f.fn.Blocks))
-	entries[0], isDue[0] = &state{values: map[ir.Value]value{}, memory: map[*object]value{}}, true
+	entries[0], isDue[0] = f.start(), true
 	for round := 0; round < maxRounds && slices.Contains(isDue, true); round++ {
 		for _, b := range f.blocks {
 			if !isDue[b.Index] {
@@ -194,34 +198,48 @@ func hasParts(t types.Type) bool {
 	return false
 }
 
+// start returns the state on entry.
+func (f *frame) start() *state {
+	s := &state{values: map[ir.Value]value{}, memory: map[*object]value{}}
+	give := func(v ir.Value, o *object) {
+		if op.IsArena(v.Type()) {
+			o.named = v
+		}
+		if isTracked(v.Type()) {
+			s.values[v] = valueOf(o)
+		}
+	}
+	for i, param := range f.fn.Params {
+		give(param, f.parameter(i))
+	}
+	for i, captured := range f.fn.FreeVars {
+		give(captured, f.captured(i))
+	}
+	if isTableLoop(f.fn) {
+		give(f.fn.Params[1], f.part(row, f.parameter(0), ""))
+	}
+	return s
+}
+
+func (f *frame) parameter(i int) *object { return f.part(found, f.arguments, field(i)) }
+
+func (f *frame) captured(i int) *object {
+	return f.part(found, f.parameter(len(f.fn.Params)), field(i))
+}
+
 func (f *frame) value(v ir.Value) value {
-	var o *object
 	switch v := v.(type) {
-	case *ir.Parameter:
-		i := slices.Index(f.fn.Params, v)
-		if o = f.part(found, f.arguments, field(i)); i == 1 && isTableLoop(f.fn) {
-			o = f.part(row, f.part(found, f.arguments, field(0)), "")
-		}
-	case *ir.FreeVar:
-		o = f.part(found, f.part(found, f.arguments, field(len(f.fn.Params))), field(slices.Index(f.fn.FreeVars, v)))
 	case *ir.Global:
-		o = f.object(identity{kind: global, tag: v.Pkg.Pkg.Path() + "." + v.Name()})
+		return valueOf(f.object(identity{kind: global, tag: v.Pkg.Pkg.Path() + "." + v.Name()}))
 	case *ir.Function:
-		o = f.object(identity{kind: zeroed, tag: v})
+		o := f.object(identity{kind: zeroed, tag: v})
 		o.fn = v
-	default:
-		if known := f.values[v]; known != nil {
-			return known
-		}
-		return null
+		return valueOf(o)
 	}
-	if !isTracked(v.Type()) {
-		return null
+	if known := f.values[v]; known != nil {
+		return known
 	}
-	if o.named == nil && op.IsArena(v.Type()) {
-		o.named = v
-	}
-	return valueOf(o)
+	return null
 }
 
 // define sets a value. One that can be several things gets a name of its own, which a release can act on.

@@ -92,7 +92,9 @@ func (f *frame) evaluate(v ir.Value) value {
 	case *ir.Phi:
 		return f.value(v)
 	case *ir.Alloc, *ir.MakeSlice, *ir.MakeMap:
-		return valueOf(f.made(zeroed, at, nil))
+		o := f.made(zeroed, at, nil)
+		delete(f.memory, o) // of the last turn of a loop
+		return valueOf(o)
 	case *ir.MakeClosure:
 		closure := f.made(zeroed, v, nil)
 		closure.fn, f.memory[closure] = v.Fn.(*ir.Function), f.tuple(v.Bindings)
@@ -129,9 +131,9 @@ func (f *frame) evaluate(v ir.Value) value {
 	case *ir.Next:
 		return f.inTuple(v, true, 2, f.anyItem(v, v.Iter))
 	case *ir.TypeAssert:
-		return f.inTuple(v, v.CommaOk, 0, f.value(v.X))
+		return f.inTuple(v, v.CommaOk, 0, ofAnotherType(f.value(v.X)))
 	case *ir.TypeSwitch:
-		return f.tuple(slices.Repeat([]ir.Value{v.Tag}, len(v.Conds)+2))
+		return ofAnotherType(f.tuple(slices.Repeat([]ir.Value{v.Tag}, len(v.Conds)+2)))
 	case *ir.Convert:
 		if !isCopy(v) && isTracked(v.X.Type()) {
 			return f.value(v.X)
@@ -140,6 +142,17 @@ func (f *frame) evaluate(v ir.Value) value {
 		return f.value(*at.Operands(nil)[0])
 	}
 	return valueOf(f.fresh(at, nil))
+}
+
+// ofAnotherType returns an interface value that has passed a test of its type, which may not be the type
+// whose method released it.
+func ofAnotherType(v value) value {
+	return v.changed(func(x fact) fact {
+		if x.stale != nil && x.stale.isByMethod {
+			x.stale, x.guards = nil, nil
+		}
+		return x
+	})
 }
 
 func (f *frame) tuple(parts []ir.Value) value {
@@ -182,7 +195,7 @@ func (f *frame) builtin(k *call) value {
 		f.useArguments(k)
 		f.store(k.args[0], null)
 	case "delete", "print", "println":
-		f.use(k.at, k.common.Args[0])
+		f.useArguments(k)
 	case "UnsafeString":
 		if f.fn.Pkg == nil || f.fn.Pkg.Pkg.Path() != "strings" { // a Builder never writes over its strings
 			return k.args[0]

@@ -50,7 +50,7 @@ func (f *frame) write(whole value, p path, part value, isCertain bool) value {
 // load returns what an address refers to. The place is its scratch place, or nil.
 func (f *frame) load(addr value, place *scratch.Place) (loaded value) {
 	for _, x := range addr {
-		if x.at != "" || x.obj == nil {
+		if x.at != "" || x.obj == nil || x.obj.kind == backing {
 			continue
 		}
 		part := f.read(f.contents(f.state, x.obj), x.in)
@@ -108,13 +108,16 @@ func (f *frame) backings(addr value) (facts value) {
 
 func (f *frame) store(addr, v value) {
 	for _, x := range addr {
-		if x.at != "" || x.obj == nil || x.obj.kind == forgotten {
+		if x.at != "" || x.obj == nil || x.obj.kind == forgotten || x.obj.kind == backing {
 			continue
 		}
 		only, ok := addr.certain()
 		isCertain := ok && only.obj == x.obj && only.in == x.in
-		if isCertain {
+		if isCertain && x.obj.hasBacking {
 			f.detach(x, v)
+		}
+		if !x.obj.holdsArenaMemory && slices.ContainsFunc(v, fact.isArenaMemory) {
+			x.obj.holdsArenaMemory = true
 		}
 		f.memory[x.obj] = f.write(f.contents(f.state, x.obj), x.in, v, isCertain)
 	}

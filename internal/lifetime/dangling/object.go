@@ -77,8 +77,10 @@ type object struct {
 	named  ir.Value       // a value that is it, if it is an arena
 	bit    uint64         // of a mark
 
-	isReleased     bool // somewhere in the function
-	leadsToRelease bool
+	isReleased       bool // somewhere in the function
+	leadsToRelease   bool
+	holdsArenaMemory bool
+	hasBacking       bool
 }
 
 func (f *frame) object(id identity) *object {
@@ -91,6 +93,7 @@ func (f *frame) object(id identity) *object {
 			return f.forgotten
 		}
 		o.depth, o.born = parent.depth+1, max(parent.born, f.bornOf(id.in))
+		parent.hasBacking = parent.hasBacking || id.kind == backing
 		o.isInput = parent.isInput && id.at == nil && !id.in.hasVariable()
 	}
 	if id.at != nil {
@@ -152,7 +155,7 @@ func (f *frame) bornOf(p path) int {
 
 // isWatched reports whether it is worth following a call to see what becomes of o.
 func (f *frame) isWatched(o *object) bool {
-	if o.leadsToRelease || o.isInput && f.isHelper {
+	if o.leadsToRelease || o.holdsArenaMemory || o.isInput && f.isHelper {
 		return true
 	}
 	for ; o != nil; o = o.parent {
@@ -162,3 +165,5 @@ func (f *frame) isWatched(o *object) bool {
 	}
 	return false
 }
+
+func (o *object) mayBeReleased() bool { return o.isReleased || o.leadsToRelease || o.source != nil }

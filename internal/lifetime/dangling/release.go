@@ -19,6 +19,8 @@ type cause struct {
 	release ir.Instruction // the call of Reset or its kin
 	through ir.Instruction // the call that leads to it from the function at hand, or the same
 	source  ir.Instruction // the call that took the memory, or nil
+	// isByMethod is set if it takes an interface value of a certain type to release the memory.
+	isByMethod bool
 }
 
 // A deed is a release.
@@ -48,7 +50,12 @@ func (f *frame) afterRelease(x fact, d deed) fact {
 	switch {
 	case !d.isOfArena():
 		isReleased = x.obj == d.target && x.in.startsWith(d.in) || x.obj.kind == backing && x.obj.parent == d.target && x.obj.in.startsWith(d.in)
-	case x.obj.kind != taken || !f.isFrom(x.obj, d.target):
+	case x.obj.kind != taken:
+	case !f.isFrom(x.obj, d.target):
+		if x.obj.arena != nil && x.obj.arena.isInput && d.target.isInput && (d.op == op.Reset || d.op == op.Rewind && x.marks&d.mark.bit != 0) {
+			undecided := d
+			x.ifSame = &undecided
+		}
 	case d.op == op.Rewind && d.mark.kind == mark:
 		isReleased = x.marks&d.mark.bit != 0
 	case d.op == op.Rewind: // a mark from the caller is older than all that this function has taken
@@ -90,7 +97,7 @@ func (f *frame) release(d deed) {
 		return
 	}
 	if o := d.target; !d.isOfArena() {
-		f.releasesMore = f.releasesMore || !f.isWatched(o)
+		f.releasesMore = f.releasesMore || !o.mayBeReleased()
 		o.isReleased = true
 		for parent := o.parent; parent != nil; parent = parent.parent {
 			parent.leadsToRelease = true

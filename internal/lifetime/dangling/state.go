@@ -1,6 +1,7 @@
 package dangling
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -22,11 +23,15 @@ func (s *state) clone() *state {
 
 // change applies a function to every fact.
 func (s *state) change(f func(fact) fact) {
-	for v, old := range s.values {
-		s.values[v] = old.changed(f)
-	}
-	for o, old := range s.memory {
-		s.memory[o] = old.changed(f)
+	changeAll(s.values, f)
+	changeAll(s.memory, f)
+}
+
+func changeAll[K comparable](all map[K]value, f func(fact) fact) {
+	for key, old := range all {
+		if v := old.changed(f); len(v) > 0 && &v[0] != &old[0] {
+			all[key] = v
+		}
 	}
 }
 
@@ -57,11 +62,14 @@ func (s *state) note(g guard) {
 // merge joins another state into s, and reports whether that changed it.
 func (f *frame) merge(s, other *state) (changed bool) {
 	joined := func(v, w value) value {
+		if len(v) > 0 && len(v) == len(w) && &v[0] == &w[0] {
+			return v
+		}
 		both := f.join(v, w)
 		changed = changed || !slices.EqualFunc(both, v, fact.equals)
 		return both
 	}
-	for _, v := range f.inOrder(other.values) {
+	for _, v := range inOrder(other.values) {
 		s.values[v] = joined(s.values[v], other.values[v])
 	}
 	for _, o := range written(s, other) {
@@ -106,8 +114,14 @@ func written(states ...*state) (objects []*object) {
 	return slices.Compact(objects)
 }
 
-func (f *frame) inOrder(values map[ir.Value]value) []ir.Value {
-	return slices.SortedFunc(maps.Keys(values), func(a, b ir.Value) int { return int(a.(ir.Instruction).ID() - b.(ir.Instruction).ID()) })
+func inOrder(values map[ir.Value]value) []ir.Value {
+	rank := func(v ir.Value) int {
+		if instr, ok := v.(ir.Instruction); ok {
+			return int(instr.ID())
+		}
+		return -int(v.Pos()) // a parameter or a captured variable
+	}
+	return slices.SortedFunc(maps.Keys(values), func(a, b ir.Value) int { return cmp.Compare(rank(a), rank(b)) })
 }
 
 // forget drops the names that a loop gives anew in its next turn: those from a block on, by its order.
@@ -117,6 +131,8 @@ func (f *frame) forget(s *state, from int) {
 		x.guards = x.guards.without(isRenewed)
 		switch {
 		case x.obj == nil:
+		case x.obj.born >= from && x.obj.holdsArenaMemory && x.obj.kind != taken:
+			x.maybe = true
 		case x.obj.born >= from && x.obj.kind != taken && x.obj.kind != mark:
 			x.obj, x.in = f.forgotten, ""
 		case f.bornOf(x.in) >= from:
@@ -125,7 +141,7 @@ func (f *frame) forget(s *state, from int) {
 		return x
 	})
 	for o, contents := range s.memory {
-		if o.born >= from && o.kind != taken {
+		if o.born >= from && o.kind != taken && !o.holdsArenaMemory {
 			delete(s.memory, o)
 		} else {
 			s.memory[o] = contents.only(func(x fact) bool { return f.bornOf(x.at) < from })

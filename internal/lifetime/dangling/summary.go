@@ -10,8 +10,9 @@ import (
 )
 
 const (
-	maxWrites = 32 // objects that a function is known to write
-	maxReads  = 96
+	maxWrites  = 16 // objects that a function is known to write
+	maxWritten = 24 // facts about each
+	maxReads   = 48
 )
 
 // A summary is what a function does, in terms of its own objects.
@@ -74,6 +75,10 @@ func (f *frame) summarize() *summary {
 			seen[o], pending = true, append(pending, o)
 		}
 	}
+	for _, d := range s.releases { // above all, whether what is released is still where it was found
+		expose(d.target.parent)
+	}
+	limit := len(pending) + maxWrites
 	for _, x := range s.results {
 		expose(x.obj)
 	}
@@ -82,13 +87,23 @@ func (f *frame) summarize() *summary {
 			expose(o)
 		}
 	}
-	for ; len(pending) > 0 && len(s.writes) < maxWrites; pending = pending[1:] {
-		s.writes = append(s.writes, write{pending[0], end.memory[pending[0]]})
-		for _, x := range end.memory[pending[0]] {
+	for ; len(pending) > 0 && len(s.writes) < limit; pending = pending[1:] {
+		contents := f.outline(pending[0], end.memory[pending[0]])
+		s.writes = append(s.writes, write{pending[0], contents})
+		for _, x := range contents {
 			expose(x.obj)
 		}
 	}
 	return s
+}
+
+// outline returns the contents of an object, or if there is much to say, only the arena memory among them.
+func (f *frame) outline(o *object, contents value) value {
+	if len(contents) <= maxWritten {
+		return contents
+	}
+	kept := contents.only(func(x fact) bool { return x.at != "" && x.isArenaMemory() })
+	return normal(append(kept, fact{obj: f.object(identity{kind: found, parent: o, at: f.exits[0].at})}))
 }
 
 // resultGuards returns what the results are whenever a release has been made, so that a caller who tests
@@ -137,8 +152,8 @@ func (f *frame) repeat(s *summary) {
 	}
 	again := *s
 	again.reads = slices.DeleteFunc(slices.Clone(s.reads), func(r read) bool { return !r.isCertain || r.obj.place == nil })
-	f.state = &state{values: map[ir.Value]value{}, memory: map[*object]value{}}
-	k := &call{callee: null, isCertain: true}
+	f.state = f.start()
+	k := &call{common: new(ir.CallCommon), callee: null, isCertain: true}
 	for _, param := range f.fn.Params {
 		k.args = append(k.args, f.value(param))
 	}

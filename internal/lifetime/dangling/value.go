@@ -6,7 +6,7 @@ import (
 )
 
 // maxFacts bounds the things that one part of a value is known to refer to.
-const maxFacts = 12
+const maxFacts = 8
 
 // A fact says that a part of a value refers to a part of an object, or is nil if there is no object.
 type fact struct {
@@ -20,6 +20,8 @@ type fact struct {
 
 	marks uint64 // made before the arena memory was taken
 	age   int    // turns of its rotation since then
+	// ifSame has released the arena memory if two of the arenas that the caller supplies are one.
+	ifSame *deed
 }
 
 // A value is a sorted list of facts, which is never changed. Those of a part hide those of the whole, which
@@ -42,11 +44,19 @@ func compareFacts(x, y fact) int {
 		}
 		return id
 	}
-	return cmp.Or(cmp.Compare(x.at, y.at), cmp.Compare(rank(x), rank(y)), cmp.Compare(x.in, y.in))
+	if x.at != y.at {
+		return cmp.Compare(x.at, y.at)
+	}
+	if d := rank(x) - rank(y); d != 0 {
+		return d
+	}
+	return cmp.Compare(x.in, y.in)
 }
 
 func (x fact) equals(y fact) bool {
-	return compareFacts(x, y) == 0 && x.maybe == y.maybe && x.marks == y.marks && x.age == y.age && len(x.guards) == len(y.guards)
+	return x.obj == y.obj && x.at == y.at && x.in == y.in && (x.stale == nil) == (y.stale == nil) &&
+		x.maybe == y.maybe && x.marks == y.marks && x.age == y.age &&
+		(x.ifSame == nil) == (y.ifSame == nil) && len(x.guards) == len(y.guards)
 }
 
 // normal sorts and merges facts in place.
@@ -59,7 +69,7 @@ func normal(facts []fact) value {
 		case n > 0 && compareFacts(v[n-1], x) == 0:
 			last := &v[n-1]
 			last.maybe, last.marks, last.age = last.maybe && x.maybe, last.marks|x.marks, max(last.age, x.age)
-			last.guards = last.guards.common(x.guards)
+			last.guards, last.ifSame = last.guards.common(x.guards), cmp.Or(last.ifSame, x.ifSame)
 		case n < maxFacts || v[n-maxFacts].at != x.at || !x.maybe && n < 4*maxFacts:
 			v = append(v, x)
 		}
@@ -85,7 +95,11 @@ func (v value) changed(change func(fact) fact) value {
 }
 
 func (v value) only(keep func(fact) bool) value {
-	return slices.DeleteFunc(slices.Clone(v), func(x fact) bool { return !keep(x) })
+	drop := func(x fact) bool { return !keep(x) }
+	if !slices.ContainsFunc(v, drop) {
+		return slices.Clip(v)
+	}
+	return slices.DeleteFunc(slices.Clone(v), drop)
 }
 
 func (v value) uncertain() value {
@@ -181,5 +195,32 @@ func (f *frame) join(v, w value) value {
 	}
 	fill(v, w)
 	fill(w, v)
-	return normal(both)
+	return f.thinned(normal(both))
+}
+
+// thinned forgets the alternatives of which nothing will ever be said, where a part has several.
+func (f *frame) thinned(v value) value {
+	isThinned := false
+	for i, j := 0, 0; i < len(v); i = j {
+		count := 0
+		for j = i; j < len(v) && v[j].at == v[i].at; j++ {
+			if v[j].isPlain() && !v[j].maybe {
+				count++
+			}
+		}
+		for k := i; k < j; k++ {
+			if v[k].isPlain() && (count > 1 || v[k].maybe) {
+				v[k].obj, v[k].in, isThinned = f.forgotten, "", true
+			}
+		}
+	}
+	if isThinned {
+		return normal(v)
+	}
+	return v
+}
+
+func (x fact) isPlain() bool {
+	o := x.obj
+	return o != nil && x.stale == nil && (o.kind == forgotten || o.kind == found && !o.isInput && o.named == nil && o.fn == nil && !o.holdsArenaMemory && !o.mayBeReleased())
 }

@@ -8,6 +8,7 @@ import (
 	"honnef.co/go/tools/go/ir"
 
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/op"
+	"github.com/zeroalloc/zeroalloc/internal/lifetime/verdict"
 	"github.com/zeroalloc/zeroalloc/internal/source"
 	"github.com/zeroalloc/zeroalloc/internal/typeid"
 )
@@ -26,7 +27,7 @@ func (s site) translate() {
 		s.giveAway(s.node(instr.X), sent, "")
 	case *ir.Select:
 		for _, state := range instr.States {
-			s.giveAway(s.node(state.Send), sent, "")
+			site{s.context, verdict.Case{Select: instr, State: state}}.giveAway(s.node(state.Send), sent, "")
 		}
 		s.copy(s.anyLasting, s.node(instr))
 	case ir.Value:

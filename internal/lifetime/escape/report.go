@@ -106,8 +106,8 @@ func (s site) runsBefore(other site) bool {
 	mine, theirs := s.stack(), other.stack()
 	for i := range min(len(mine), len(theirs)) {
 		if x, y := mine[i], theirs[i]; x != y {
-			if b := x.instr.Block(); x.context == y.context && b == y.instr.Block() {
-				return slices.Index(b.Instrs, x.instr) < slices.Index(b.Instrs, y.instr)
+			if x.context == y.context && x.instr.Block() == y.instr.Block() {
+				return x.instr.ID() < y.instr.ID()
 			}
 			return x.context == y.context && x.instr.Block().Dominates(y.instr.Block())
 		}

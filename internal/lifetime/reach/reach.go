@@ -134,7 +134,9 @@ func (x *Index) scan(fn *ir.Function) {
 func (x *Index) scanCall(fn *ir.Function, call *ir.CallCommon) {
 	callee := call.StaticCallee()
 	if callee == nil {
-		x.users[dynamicKey(call)] = append(x.users[dynamicKey(call)], user{fn, true})
+		if x.IsSpecific(call, fn) {
+			x.users[dynamicKey(call)] = append(x.users[dynamicKey(call)], user{fn, true})
+		}
 		return
 	}
 	// A callee may reset an arena that it has from anywhere, but can put back only what it is given.
@@ -229,6 +231,21 @@ func (x *Index) FuncReleases(f *types.Func) bool {
 
 // CallReleases reports whether some function of the user's that fits a dynamic call releases outward.
 func (x *Index) CallReleases(call *ir.CallCommon) bool { return x.outward[dynamicKey(call)] }
+
+// IsSpecific reports whether a dynamic call within a function is worth following for a release. Where there are
+// only pools, that is not so for the likes of io.Closer and func(), of which most release nothing.
+func (x *Index) IsSpecific(call *ir.CallCommon, within *ir.Function) bool {
+	switch {
+	case x.KnowsArena(x.prog.Source.PackageOf(within)):
+		return true
+	case !call.IsInvoke():
+		return slices.ContainsFunc(call.Args, func(arg ir.Value) bool { return op.HoldsPointers(arg.Type()) })
+	case call.Method.Pkg() == nil:
+		return false
+	}
+	pkg := x.prog.Source.Package(call.Method.Pkg().Path())
+	return pkg != nil && !pkg.Standard
+}
 
 // Funcs returns the user's functions in which something may be released, in a fixed order.
 func (x *Index) Funcs() []*ir.Function {

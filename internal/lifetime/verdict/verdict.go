@@ -66,7 +66,7 @@ func (l *List) Waives(kind finding.Kind, at ir.Instruction) bool {
 
 // CanHold reports whether a finding may be placed at an instruction.
 func (l *List) CanHold(at ir.Instruction) bool {
-	if at == nil || source.Syntax(at) == nil || source.IsWrapper(at.Parent()) {
+	if at == nil || syntax(at) == nil || source.IsWrapper(at.Parent()) {
 		return false
 	}
 	pkg := l.prog.Source.PackageOf(at.Parent())
@@ -103,15 +103,25 @@ func Quote(at ir.Instruction) string {
 	return source.Quote(syntax(at))
 }
 
+// A Case is one case of a select statement, as a place for a finding.
+type Case struct {
+	*ir.Select
+	State *ir.SelectState
+}
+
 func syntax(at ir.Instruction) ast.Node {
-	if choice, ok := at.(*ir.Select); ok {
-		for _, state := range choice.States {
-			if state.Send != nil && state.DebugNode != nil {
-				return state.DebugNode
+	one, ok := at.(Case)
+	if !ok {
+		return source.Syntax(at)
+	}
+	if choice, ok := source.Syntax(one.Select).(*ast.SelectStmt); ok {
+		for _, clause := range choice.Body.List {
+			if clause.Pos() <= one.State.Pos && one.State.Pos < clause.End() {
+				return clause.(*ast.CommClause).Comm
 			}
 		}
 	}
-	return source.Syntax(at)
+	return source.Syntax(one.Select)
 }
 
 func extent(at ir.Instruction) (from, to token.Pos) {

@@ -1,0 +1,61 @@
+// Package dangling holds uses of released memory, and uses that only seem to be.
+package dangling
+
+import "github.com/zeroalloc/zeroalloc/arena"
+
+type spark struct{ life, heat int }
+
+type link struct {
+	next  *link
+	spark *spark
+}
+
+type world struct {
+	frame, temp, ui *arena.Arena
+	turns           *arena.Rotation
+	mark            arena.Mark
+	sparks          *arena.Pool[spark]
+	links           *arena.Pool[link]
+	table           *arena.Table[spark]
+
+	sum     int
+	yes, no bool
+	cells   []int
+	current *spark
+	live    []*spark
+	ender   ender
+
+	//hot:scratch
+	order []int
+	//hot:scratch
+	newer, older, oldest []int
+}
+
+// frames runs a case as a game would.
+func frames(run func(*world, *arena.Arena)) any {
+	w := &world{
+		frame: arena.NewArena(1 << 16), temp: arena.NewArena(1 << 16), turns: arena.NewRotation(2, 1<<16),
+		sparks: arena.NewPool[spark](64), links: arena.NewPool[link](64), table: arena.NewTable[spark](64), yes: true,
+	}
+	w.ui = arena.NewArena(1 << 16)
+	w.ender = resetter{w.ui}
+	arena.Reserve[*spark](w.frame, 64)
+	for range 4 {
+		run(w, w.frame)
+		w.order = nil
+		w.frame.Reset()
+		w.temp.Reset()
+	}
+	w.newer, w.older, w.oldest = nil, nil, nil
+	return w
+}
+
+func cells(a *arena.Arena) []int { return arena.Append(a, nil, 3, 1, 2) }
+
+func first(cells []int) int { return cells[0] }
+
+type ender interface{ end() }
+
+type resetter struct{ a *arena.Arena }
+
+func (r resetter) end() { r.a.Reset() }
