@@ -212,25 +212,23 @@ func comesFromStandard(v ir.Value, src *source.Program) bool {
 
 // carries reports whether a value of type t is or holds a func or interface value, other than in a struct
 // field, which is a place of its own.
-func carries(t types.Type) bool {
-	for range 8 { // a type may be its own element
-		switch u := t.Underlying().(type) {
-		case *types.Signature, *types.Interface:
-			return true
-		case *types.Tuple:
-			return slices.ContainsFunc(slices.Collect(u.Variables()), func(v *types.Var) bool { return carries(v.Type()) })
-		case *types.Map:
-			if types.IsInterface(u.Key()) {
-				return true
-			}
-			t = u.Elem()
-		case interface{ Elem() types.Type }:
-			t = u.Elem()
-		default:
-			return false
-		}
+func carries(t types.Type) bool { return carriesWithin(t, 8) }
+
+func carriesWithin(t types.Type, depth int) bool {
+	if depth == 0 { // a type may be its own element
+		return true
 	}
-	return true
+	switch u := t.Underlying().(type) {
+	case *types.Signature, *types.Interface:
+		return true
+	case *types.Tuple:
+		return slices.ContainsFunc(slices.Collect(u.Variables()), func(v *types.Var) bool { return carries(v.Type()) })
+	case *types.Map:
+		return carriesWithin(u.Key(), depth-1) || carriesWithin(u.Elem(), depth-1)
+	case interface{ Elem() types.Type }:
+		return carriesWithin(u.Elem(), depth-1)
+	}
+	return false
 }
 
 // isShared reports whether what a value of type t carries can be changed through a copy of it.

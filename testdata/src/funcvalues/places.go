@@ -168,3 +168,38 @@ func init() {
 func storedByReflection() { reflected(0) }
 
 var neverSet func(string)
+
+var subscribers = map[*func()]bool{}
+
+func init() {
+	f := func() {
+		kept = new(int) // want "^heap:"
+	}
+	subscribers[&f] = true
+}
+
+//hot:frame
+func throughMapKey() {
+	for f := range subscribers {
+		if *f != nil {
+			(*f)()
+		}
+	}
+}
+
+var setThroughKey func()
+
+func init() {
+	for f := range map[*func()]bool{&setThroughKey: true} {
+		*f = func() {
+			kept = new(int) // want "^heap:"
+		}
+	}
+}
+
+//hot:frame
+func storedThroughMapKey() {
+	if setThroughKey != nil {
+		setThroughKey()
+	}
+}
