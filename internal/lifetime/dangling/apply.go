@@ -6,6 +6,7 @@ import (
 	"honnef.co/go/tools/go/ir"
 
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/op"
+	"github.com/zeroalloc/zeroalloc/internal/source"
 )
 
 // An application is a summary at one call.
@@ -59,7 +60,7 @@ func (a *application) checkReads() {
 		facts := a.resolve(r.obj).only(func(x fact) bool { return x.at == "" })
 		where := a.at
 		// Memory that is handed over stale is reported here. What the callee finds by itself is reported there.
-		if a.s.fn.Parent() != nil || r.obj.place != nil {
+		if in := r.at.Parent(); r.obj.place != nil || in.Parent() != nil && source.Outermost(in) == source.Outermost(a.fn) {
 			where = r.at
 		}
 		if r.after == nil {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/op"
 	"github.com/zeroalloc/zeroalloc/internal/source"
+	"github.com/zeroalloc/zeroalloc/internal/typeid"
 )
 
 // step runs an instruction.
@@ -131,9 +132,13 @@ func (f *frame) evaluate(v ir.Value) value {
 	case *ir.Next:
 		return f.inTuple(v, true, 2, f.anyItem(v, v.Iter))
 	case *ir.TypeAssert:
-		return f.inTuple(v, v.CommaOk, 0, ofAnotherType(f.value(v.X)))
+		return f.inTuple(v, v.CommaOk, 0, asserted(f.value(v.X), v.AssertedType))
 	case *ir.TypeSwitch:
-		return ofAnotherType(f.tuple(slices.Repeat([]ir.Value{v.Tag}, len(v.Conds)+2)))
+		cases := null.with(field(len(v.Conds)+1), f.value(v.Tag))
+		for i, t := range v.Conds {
+			cases = cases.with(field(i+1), asserted(f.value(v.Tag), t))
+		}
+		return cases
 	case *ir.Convert:
 		if !isCopy(v) && isTracked(v.X.Type()) {
 			return f.value(v.X)
@@ -144,14 +149,11 @@ func (f *frame) evaluate(v ir.Value) value {
 	return valueOf(f.fresh(at, nil))
 }
 
-// ofAnotherType returns an interface value that has passed a test of its type, which may not be the type
-// whose method released it.
-func ofAnotherType(v value) value {
-	return v.changed(func(x fact) fact {
-		if x.stale != nil && x.stale.isByMethod {
-			x.stale, x.guards = nil, nil
-		}
-		return x
+// asserted returns an interface value that has passed a test of its type. It was not released if that took
+// another type.
+func asserted(v value, t types.Type) value {
+	return v.revived(func(why *cause) bool {
+		return why.isByMethod || why.typ != nil && !types.IsInterface(t) && !typeid.MayMatch(why.typ, t)
 	})
 }
 
@@ -181,7 +183,7 @@ func (f *frame) anyItem(at ir.Instruction, m ir.Value) value {
 func (f *frame) builtin(k *call) value {
 	switch source.Builtin(k.common) {
 	case "append":
-		f.useArguments(k)
+		f.useLists(k)
 		slice := k.args[0]
 		if _, ok := slice.certain(); !ok {
 			slice = f.join(slice.uncertain(), valueOf(f.made(zeroed, k.at, nil)))
@@ -189,13 +191,13 @@ func (f *frame) builtin(k *call) value {
 		f.copyElements(k, slice, k.args[1])
 		return slice
 	case "copy":
-		f.useArguments(k)
+		f.useLists(k)
 		f.copyElements(k, k.args[0], k.args[1])
 	case "clear":
-		f.useArguments(k)
+		f.useLists(k)
 		f.store(k.args[0], null)
 	case "delete", "print", "println":
-		f.useArguments(k)
+		f.useLists(k)
 	case "UnsafeString":
 		if f.fn.Pkg == nil || f.fn.Pkg.Pkg.Path() != "strings" { // a Builder never writes over its strings
 			return k.args[0]

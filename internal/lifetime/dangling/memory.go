@@ -42,13 +42,16 @@ func (f *frame) write(whole value, p path, part value, isCertain bool) value {
 		}
 	}
 	if !isCertain {
-		part = f.join(f.get(whole, p), part)
+		part = f.join(f.get(whole, p).revived(func(*cause) bool { return true }), part) // it may be the one that is read
 	}
 	return whole.with(p, part)
 }
 
 // load returns what an address refers to. The place is its scratch place, or nil.
 func (f *frame) load(addr value, place *scratch.Place) (loaded value) {
+	if x, ok := addr.certain(); ok && slices.ContainsFunc(f.memory[x.obj], func(y fact) bool { return y.at == x.in && y.at != "" }) {
+		addr = value{x} // what was stored through this pointer is there, whichever object it is
+	}
 	for _, x := range addr {
 		if x.at != "" || x.obj == nil || x.obj.kind == backing {
 			continue

@@ -1,6 +1,7 @@
 package dangling
 
 import (
+	"go/types"
 	"slices"
 
 	"honnef.co/go/tools/go/ir"
@@ -19,6 +20,7 @@ type cause struct {
 	release ir.Instruction // the call of Reset or its kin
 	through ir.Instruction // the call that leads to it from the function at hand, or the same
 	source  ir.Instruction // the call that took the memory, or nil
+	typ     types.Type     // of the pointer that is put back, if known
 	// isByMethod is set if it takes an interface value of a certain type to release the memory.
 	isByMethod bool
 }
@@ -157,8 +159,8 @@ func (f *frame) operate(k *call, o op.Op) value {
 	case op.Put:
 		f.useFacts(k.args[1], read{at: k.at, isPut: true}, k.at)
 		put, _ := k.args[1].certain()
-		if d.target, d.in = put.obj, put.in; isCopied(k.common.Args[len(k.common.Args)-1]) {
-			d.target = nil
+		if d.target, d.in, d.typ = put.obj, put.in, k.typePut(); d.typ != nil && hasParts(d.typ) {
+			d.target = nil // the pool gets a copy
 		}
 	case op.Reset:
 	default:
@@ -171,19 +173,26 @@ func (f *frame) operate(k *call, o op.Op) value {
 	return f.inTuple(k.at, k.common.Signature().Results().Len() > 1, 0, result)
 }
 
-// isCopied reports whether an argument of Put is a struct or an array, of which the pool gets a copy.
-func isCopied(arg ir.Value) bool {
-	boxed, ok := arg.(*ir.MakeInterface)
-	return ok && hasParts(boxed.X.Type())
+// typePut returns the dynamic type of the argument of a Put, or nil.
+func (k *call) typePut() types.Type {
+	if len(k.common.Args) > 0 {
+		if boxed, ok := k.common.Args[len(k.common.Args)-1].(*ir.MakeInterface); ok {
+			return boxed.X.Type()
+		}
+	}
+	return nil
 }
 
 func (f *frame) take(k *call, o op.Op, arena *object) value {
 	memory := f.made(taken, k.at, arena)
 	memory.source, memory.arena = k.at, arena
 	result := value{{obj: memory, marks: f.marks}}
-	if o == op.Push {
+	switch o {
+	case op.Push:
 		f.useFacts(k.args[1], read{at: k.at}, k.at)
-	} else {
+	case op.Append:
+		f.useLists(k)
+	default:
 		f.useArguments(k)
 	}
 	if o != op.Push && o != op.Append {

@@ -29,6 +29,13 @@ func (f *frame) useArguments(k *call) {
 	}
 }
 
+// useLists stands for a call that reads its arguments, and only moves the pointers in them.
+func (f *frame) useLists(k *call) {
+	for _, arg := range k.args {
+		f.useFacts(arg, read{at: k.at}, k.at)
+	}
+}
+
 // withHeld adds to a value what the structs and lists that this function made for it hold.
 func (f *frame) withHeld(v value) value {
 	all := v

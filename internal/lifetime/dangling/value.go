@@ -106,6 +106,16 @@ func (v value) uncertain() value {
 	return v.changed(func(x fact) fact { x.maybe = true; return x })
 }
 
+// revived returns v without the staleness that has certain causes.
+func (v value) revived(by func(*cause) bool) value {
+	return v.changed(func(x fact) fact {
+		if x.stale != nil && by(x.stale) {
+			x.stale, x.guards = nil, nil
+		}
+		return x
+	})
+}
+
 // offset returns the address of a part of what v points to.
 func (v value) offset(p path) value {
 	return v.changed(func(x fact) fact {

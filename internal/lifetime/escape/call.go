@@ -53,7 +53,7 @@ func (s site) translateCall(instr ir.CallInstruction) {
 	case isStatic:
 		k.run(target{fn: callee, types: func() typeid.Args { return s.typeArguments(callee) }, args: k.args})
 	default:
-		k.callValue(s.node(k.common.Value), k.args, true)
+		k.callValue(s.node(k.common.Value), k.args, k.common)
 	}
 }
 
@@ -156,7 +156,7 @@ func (k *call) operate(o op.Op, t target) {
 	case o == op.Enqueue:
 		k.giveAway(t.args[1], pooled, "a ring")
 	case o == op.Defer:
-		k.callValue(t.args[1], t.args[2:], false)
+		k.callBack(t, 1, t.args[2:])
 	default:
 		k.copy(k.anyLasting, k.result)
 	}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"honnef.co/go/tools/go/ir"
+
 	"github.com/zeroalloc/zeroalloc/internal/typeid"
 )
 
@@ -54,9 +56,17 @@ func (s site) unbox(value *node, t types.Type, to *node, into path) {
 	}
 }
 
-// callValue calls the functions that a node holds. The call instruction may be of another function, which
-// calls this one back.
-func (k *call) callValue(value *node, args []*node, isOperand bool) {
+// callBack calls an argument of a function that is not followed.
+func (k *call) callBack(t target, i int, args []*node) {
+	var as *ir.CallCommon
+	if k.common.StaticCallee() == t.fn {
+		as = &ir.CallCommon{Value: k.common.Args[i]}
+	}
+	k.callValue(t.args[i], args, as)
+}
+
+// callValue calls the functions that a node holds. The call is as the source would have it, or nil.
+func (k *call) callValue(value *node, args []*node, as *ir.CallCommon) {
 	seen := map[*object]bool{}
 	value.watch(func(t *trace) {
 		o := t.to
@@ -69,8 +79,8 @@ func (k *call) callValue(value *node, args []*node, isOperand bool) {
 			k.run(target{o.fn, func() typeid.Args { return o.types }, args, o.contents})
 		case o.kind == unfollowed:
 			k.postpone(args, o.follow)
-		case o.kind == lasting && isOperand:
-			k.runAny(nil, args)
+		case o.kind == lasting && as != nil:
+			k.runAny(as, nil, args)
 		case o.kind == lasting:
 			k.lose(args, "a func value from outside the frame")
 		}
@@ -104,7 +114,7 @@ func (k *call) invoke(receiver *node, depth int) {
 		case typ == nil || depth > maxPath:
 			k.add(untyped, fact{anywhere, pointer{to: t.to}.then(anywhere)}, t, site{})
 			if first(untyped) {
-				k.runAny(untyped, k.args)
+				k.runAny(k.common, untyped, k.args)
 			}
 		case first(step):
 			value := new(node)
@@ -160,14 +170,14 @@ func isPointer(t types.Type) bool {
 	return ok
 }
 
-// runAny calls whatever the operand can be in any context. The receiver is nil for a func value.
-func (k *call) runAny(receiver *node, args []*node) {
+// runAny calls whatever a call can run in any context. The receiver is nil for a func value.
+func (k *call) runAny(as *ir.CallCommon, receiver *node, args []*node) {
 	if receiver != nil {
 		k.load(receiver, "", receiver, anywhere) // the method may be of what it points to
 		args = append([]*node{receiver}, args...)
 	}
 	follow := func() {
-		callees, complete := k.Flow.Callees(k.common, k.fn)
+		callees, complete := k.Flow.Callees(as, k.fn)
 		for _, callee := range callees {
 			k.run(target{fn: callee.Body, args: args, captured: k.anyLasting})
 		}

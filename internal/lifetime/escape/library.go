@@ -25,7 +25,7 @@ func (k *call) model(f *types.Func, t target) bool {
 	case pkg == "internal/abi" && name == "TypeOf", pkg == "internal/race", pkg == "runtime" && name == "KeepAlive":
 		k.copy(k.anyLasting, k.result)
 	case pkg == "sort" && strings.HasPrefix(name, "Slice"): // swaps elements by reflection
-		k.callValue(t.args[1], nil, false)
+		k.callBack(t, 1, nil)
 	case pkg == "fmt" && (name == "Errorf" || strings.Contains(strings.ToLower(name), "print") || strings.HasPrefix(name, "Append")):
 		k.format(name, t)
 	default:

@@ -209,15 +209,17 @@ func (l leak) journey(list *verdict.List) (steps []finding.Step) {
 	slices.Reverse(sites)
 	for _, s := range sites {
 		step := list.Step(s.instr, "%s holds it")
-		switch s.instr.(type) {
+		switch instr := s.instr.(type) {
 		case ir.CallInstruction:
-			step = list.Step(s.instr, "%s passes it on")
+			if source.Builtin(instr.Common()) == "" {
+				step = list.Step(s.instr, "%s passes it on")
+			}
 		case *ir.Return:
 			step = list.Step(s.instr, "%s hands it to the caller")
 		case *ir.MakeClosure:
 			step = list.Step(s.instr, "%s captures it")
 		default:
-			if _, isName := source.Syntax(s.instr).(*ast.Ident); isName {
+			if _, isOperand := source.Syntax(s.instr).(ast.Expr); isOperand { // a temporary, or part of a literal
 				continue
 			}
 		}

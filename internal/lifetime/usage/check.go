@@ -58,20 +58,22 @@ func (g *Graph) Check(list *verdict.List, hot map[ir.Instruction]string) {
 
 func (g *Graph) noteSupplies() {
 	live := map[*ir.Function]bool{}
+	// Code that nothing runs does not count, unless nothing is seen to make the arena either.
+	counts := func(at ir.Instruction, o *origin) bool {
+		return g.isLive(at.Parent(), live) || !g.isLive(o.call.Parent(), live)
+	}
 	for _, reset := range g.resets {
-		if g.isLive(reset.at.Parent(), live) {
-			for _, o := range g.at(reset.arena).origins {
-				o.isReset = true
-			}
+		for _, o := range g.at(reset.arena).origins {
+			o.isReset = o.isReset || counts(reset.at, o)
 		}
 	}
 	for _, site := range g.reserves {
-		if !g.isLive(site.Parent(), live) {
-			continue
-		}
 		call := site.Common()
 		instances, complete := g.instances(call.StaticCallee().TypeArgs()[0], site.Parent(), map[instanceKey]bool{})
 		for _, o := range g.at(call.Args[0]).origins {
+			if !counts(site, o) {
+				continue
+			}
 			o.reserved[anyType] = o.reserved[anyType] || !complete
 			for _, t := range instances {
 				o.reserved[typeid.Of(t)] = true

@@ -127,3 +127,29 @@ func parameter(m *message) int {
 	messages.Put(m)
 	return len(m.body) // want `m.body uses pooled memory after`
 }
+
+func releaseIfMessage(v any) {
+	if m, ok := v.(*message); ok {
+		m.release()
+	}
+}
+
+func otherType(v any) string {
+	releaseIfMessage(v)
+	if p, ok := v.(*peer); ok {
+		return p.name
+	}
+	return ""
+}
+
+type session struct{ pending *message }
+
+func eitherSession(a, b *session, isFirst bool) int {
+	s := b
+	if isFirst {
+		s = a
+	}
+	s.pending.release()
+	s.pending = acquire()
+	return len(s.pending.body)
+}
