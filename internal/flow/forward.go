@@ -3,6 +3,7 @@ package flow
 import (
 	"go/types"
 	"slices"
+	"strings"
 
 	"honnef.co/go/tools/go/ir"
 
@@ -69,12 +70,19 @@ func (t *trace) stepForward(v ir.Value, instr ir.Instruction) {
 			}
 		}
 	case *ir.Return:
-		t.returned(instr, slices.Index(instr.Results, v))
+		for i, result := range instr.Results {
+			if result == v {
+				t.returned(instr, i)
+			}
+		}
 	case ir.CallInstruction:
 		t.passed(v, instr)
 	case *ir.MakeInterface:
-		// A value of a type parameter is only shared if it is a container, which few are that get boxed.
+		t.boxesParam = t.boxesParam || typeid.IsParam(v.Type())
 		t.lost = t.lost || !typeid.IsParam(v.Type()) && !isOnlyShown(instr)
+	case *ir.ChangeType:
+		t.boxesParam = t.boxesParam || typeid.IsParam(v.Type()) && typeid.IsInterface(instr.Type())
+		t.forward(instr)
 	case *ir.Convert, *ir.MultiConvert:
 		t.lost = true
 	case ir.Value:
@@ -102,7 +110,7 @@ func packageOfCallee(call *ir.CallCommon) string {
 // only mix up their callers. Those that take or return an iterator are followed all the same.
 func isParametric(call *ir.CallCommon) bool {
 	switch source.Builtin(call) {
-	case "append", "copy", "ir:wrapnilchk":
+	case "append", "copy", "ssa:wrapnilchk":
 		return true
 	}
 	if pkg := packageOfCallee(call); pkg != "slices" && pkg != "maps" {
@@ -140,8 +148,11 @@ func (t *trace) passed(v ir.Value, instr ir.CallInstruction) {
 		return // only read
 	case isParametric(call):
 		t.mingle(instr)
-		return
-	case builtin == "SliceData" || builtin == "Slice":
+		// A callback gets the elements, and may store through them.
+		if !holdsShared(v.Type()) || !slices.ContainsFunc(call.Args, func(arg ir.Value) bool { return typeid.IsFunc(arg.Type()) }) {
+			return
+		}
+	case strings.HasPrefix(builtin, "Unsafe"):
 		t.lost = true
 	case !slices.Contains(call.Args, v):
 		return
@@ -151,15 +162,24 @@ func (t *trace) passed(v ir.Value, instr ir.CallInstruction) {
 	for _, callee := range callees {
 		for i, arg := range call.Args {
 			if arg == v {
-				t.forward(paramFor(callee.Body, call, i))
+				param := paramFor(callee.Body, call, i)
+				t.sharesAsParam = t.sharesAsParam || !typeid.IsGeneric(v.Type()) &&
+					(typeid.IsParam(param.Type()) || typeid.IsGeneric(param.Type()) && holdsShared(v.Type()))
+				t.forward(param)
 			}
 		}
 	}
 }
 
+// holdsShared reports whether the elements of a container may be containers too.
 func holdsShared(container types.Type) bool {
-	slice, ok := container.Underlying().(*types.Slice)
-	return !ok || isShared(slice.Elem())
+	switch u := container.Underlying().(type) {
+	case *types.Map:
+		return isShared(u.Key()) || isShared(u.Elem())
+	case interface{ Elem() types.Type }:
+		return isShared(u.Elem())
+	}
+	return true
 }
 
 // paramFor returns the parameter that gets argument i of a call. They line up from the end, because the

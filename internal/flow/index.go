@@ -114,6 +114,10 @@ func (idx *index) add(funcs []*ir.Function, pkg *source.Package, src *source.Pro
 				idx.noteConversion(instr.X.Type(), instr.Type(), pkg)
 			case *ir.Convert:
 				idx.notePun(instr.X.Type(), instr.Type(), pkg)
+				if !pkg.Standard {
+					idx.punWithin(instr.X.Type())
+					idx.punWithin(instr.Type())
+				}
 			case *ir.MultiConvert:
 				idx.notePun(instr.X.Type(), instr.Type(), pkg)
 			case *ir.MakeInterface:
@@ -132,13 +136,13 @@ func (idx *index) add(funcs []*ir.Function, pkg *source.Package, src *source.Pro
 			}
 			operands = instr.Operands(operands[:0])
 			for _, operand := range operands {
-				idx.noteOperand(operand, instr)
+				idx.noteOperand(operand, instr, pkg)
 			}
 		}
 	}
 }
 
-func (idx *index) noteOperand(operand *ir.Value, instr ir.Instruction) {
+func (idx *index) noteOperand(operand *ir.Value, instr ir.Instruction, pkg *source.Package) {
 	switch v := (*operand).(type) {
 	case *ir.Global:
 		if carries(v.Type()) {
@@ -147,6 +151,7 @@ func (idx *index) noteOperand(operand *ir.Value, instr ir.Instruction) {
 	case *ir.Function:
 		if f, ok := v.Object().(*types.Func); ok {
 			idx.funcs[typeid.Func(f)] = append(idx.funcs[typeid.Func(f)], use{v, instr})
+			idx.noteTypeArgs(f, v.TypeArgs(), pkg)
 			if recv := f.Signature().Recv(); recv != nil && types.IsInterface(recv.Type()) {
 				idx.methodValues[f.Name()] = append(idx.methodValues[f.Name()], use{v, instr})
 			}
@@ -154,6 +159,21 @@ func (idx *index) noteOperand(operand *ir.Value, instr ir.Instruction) {
 		_, isClosure := instr.(*ir.MakeClosure)
 		if call, isCall := instr.(ir.CallInstruction); !isClosure && (!isCall || operand != &call.Common().Value) {
 			idx.funcValues = append(idx.funcValues, use{v, instr})
+		}
+	}
+}
+
+// noteTypeArgs records that a struct shares its fields with a type parameter that stands for it, if the
+// constraint spells them out. Generic code can then set them in a literal, or by a conversion.
+func (idx *index) noteTypeArgs(f *types.Func, args []types.Type, pkg *source.Package) {
+	if len(args) == 0 {
+		return
+	}
+	sig := f.Origin().Signature()
+	params := slices.AppendSeq(slices.Collect(sig.RecvTypeParams().TypeParams()), sig.TypeParams().TypeParams())
+	for i, param := range params[:min(len(params), len(args))] {
+		if typeid.Struct(param) != nil {
+			idx.noteConversion(args[i], param, pkg)
 		}
 	}
 }
@@ -178,6 +198,29 @@ func (idx *index) notePun(from, to types.Type, pkg *source.Package) {
 		if typeid.Struct(t) != nil {
 			idx.punned[typeid.Owner(t)] = true
 		}
+	}
+}
+
+// punWithin takes for punned the structs that lie in the memory behind a pointer that is converted to or
+// from unsafe.Pointer, at any depth.
+func (idx *index) punWithin(pointer types.Type) {
+	var within func(types.Type)
+	within = func(t types.Type) {
+		switch u := t.Underlying().(type) {
+		case *types.Array:
+			within(u.Elem())
+		case *types.Struct:
+			idx.punned[typeid.Owner(t)] = true
+			for f := range u.Fields() {
+				within(f.Type())
+			}
+		}
+	}
+	if p, ok := pointer.Underlying().(*types.Pointer); ok {
+		if slice, ok := p.Elem().Underlying().(*types.Slice); ok {
+			within(slice.Elem())
+		}
+		within(p.Elem())
 	}
 }
 

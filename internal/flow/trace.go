@@ -34,6 +34,10 @@ type trace struct {
 	uncalled     bool       // part of the way is a parameter of a function that nothing calls
 	gap          Gap
 	through      string
+
+	// A value of a type parameter is only shared if it is a container, which few are that get boxed. So
+	// boxing one loses the trace only if a container has also been passed as one.
+	boxesParam, sharesAsParam bool
 }
 
 func (r *Resolver) newTrace() *trace { return &trace{r: r, seen: map[any]bool{}} }
@@ -66,7 +70,7 @@ func (t *trace) run() {
 	for steps := 0; steps < len(t.queue) && steps < maxSteps; steps++ {
 		t.queue[steps]()
 	}
-	t.lost = t.lost || len(t.queue) > maxSteps
+	t.lost = t.lost || len(t.queue) > maxSteps || t.boxesParam && t.sharesAsParam
 	t.r.depth--
 	t.seen, t.queue = nil, nil
 }
