@@ -50,14 +50,22 @@ func (p *Package) build() (c *code) {
 		return c
 	}
 	c.prog = ir.NewProgram(p.prog.Fset, ir.BareInits)
+	var imports []*ir.Package
 	for _, imported := range c.types.Imports() {
-		c.prog.CreatePackage(imported, nil, nil, true)
+		imports = append(imports, c.prog.CreatePackage(imported, nil, nil, true))
 	}
+	shareBuiltinTypes(info)
 	built := c.prog.CreatePackage(c.types, files, info, false)
 	built.Build()
+	if len(c.postponed) == 0 {
+		for _, imported := range imports {
+			forgetMembers(imported)
+		}
+	}
 	for _, fn := range built.Functions {
 		if f, declared := fn.Object().(*types.Func); !declared || c.named[typeid.Short(f)] == nil {
 			c.eager = append(c.eager, c.add(p.prog, fn)...)
+			dropScopes(fn)
 		}
 	}
 	c.marked = p.resolveMarks(info)
@@ -67,6 +75,7 @@ func (p *Package) build() (c *code) {
 
 // add indexes fn and the functions within it, and returns them.
 func (c *code) add(prog *Program, fn *ir.Function) []*ir.Function {
+	compact(fn)
 	if f, ok := fn.Object().(*types.Func); ok {
 		c.byName[typeid.Short(f)] = fn
 	}
