@@ -58,6 +58,9 @@ func (a *application) run() value {
 func (a *application) checkReads() {
 	for _, r := range a.s.reads {
 		facts := a.resolve(r.obj).only(func(x fact) bool { return x.at == "" })
+		if r.isDeep {
+			facts = a.withHeld(facts)
+		}
 		where := a.at
 		// Memory that is handed over stale is reported here. What the callee finds by itself is reported there.
 		if in := r.at.Parent(); r.obj.place != nil || in.Parent() != nil && source.Outermost(in) == source.Outermost(a.fn) {

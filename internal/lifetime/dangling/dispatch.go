@@ -57,7 +57,11 @@ func (f *frame) callAny(k *call) (results value) {
 		}
 	}
 	for _, fn := range t.funcs {
-		try(func() value { return f.callFunc(k, fn) })
+		one := *k
+		if len(t.funcs) > 1 && !k.common.IsInvoke() { // each has variables of its own
+			one.callee = valueOf(f.fresh(k.at, fn))
+		}
+		try(func() value { return f.callFunc(&one, fn) })
 	}
 	if !t.isComplete {
 		try(func() value { return f.skip(k) })

@@ -124,6 +124,18 @@ func (f *frame) timeless(o *object) *object {
 	return f.part(o.kind, f.timeless(o.parent), o.in)
 }
 
+// anyOf returns what stands for o and for its like in the other elements of the lists on the way to it.
+func (f *frame) anyOf(o *object) *object {
+	if o.kind != found || o.isInput || o.at != nil {
+		return o
+	}
+	in := o.in
+	if in.hasVariable() {
+		in = in.general()
+	}
+	return f.part(found, f.anyOf(o.parent), in)
+}
+
 // index returns the step to an element.
 func (f *frame) index(i ir.Value) path {
 	if c, ok := i.(*ir.Const); ok && c.Value != nil && c.Uint64() < variableIndex-constantIndex {

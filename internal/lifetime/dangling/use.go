@@ -17,6 +17,7 @@ type read struct {
 	at        ir.Instruction // the innermost one on the way to it that can hold a finding, if any
 	after     *deed          // a release of an arena that may come first, or nil
 	isPut     bool
+	isDeep    bool // it may read what the object holds, too
 	isCertain bool // the function has not put anything else in its place
 }
 
@@ -25,7 +26,7 @@ func (f *frame) use(at ir.Instruction, v ir.Value) { f.useFacts(f.value(v), read
 // useArguments stands for a callee that reads all that it is given.
 func (f *frame) useArguments(k *call) {
 	for _, arg := range k.args {
-		f.useFacts(f.withHeld(arg), read{at: k.at}, k.at)
+		f.useFacts(f.withHeld(arg), read{at: k.at, isDeep: true}, k.at)
 	}
 }
 
@@ -62,7 +63,7 @@ func (f *frame) record(facts value, r read, earlier []deed) {
 	add := func(after *deed) {
 		r.after = after
 		isSame := func(other read) bool {
-			return other.obj == r.obj && (other.after == nil) == (after == nil) && (after == nil || after.isLike(*other.after))
+			return other.obj == r.obj && other.isDeep == r.isDeep && (other.after == nil) == (after == nil) && (after == nil || after.isLike(*other.after))
 		}
 		if len(f.reads) < maxReads && !slices.ContainsFunc(f.reads, isSame) {
 			f.reads = append(f.reads, r)
@@ -70,6 +71,9 @@ func (f *frame) record(facts value, r read, earlier []deed) {
 	}
 	wasCertain := isDirect || r.isCertain
 	for _, x := range facts {
+		if x.obj != nil && !x.obj.isInput {
+			x.obj, x.maybe = f.anyOf(x.obj), true
+		}
 		if x.obj == nil || !x.obj.isInput || x.obj.kind == global || x.obj.kind == row || x.obj.named != nil || x.stale != nil {
 			continue
 		}

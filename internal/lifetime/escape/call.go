@@ -112,7 +112,6 @@ func (k *call) enter(t target) {
 	}
 	callee := k.calleeContext(body, args)
 	if callee == nil {
-		k.lose(append(slices.Clip(t.args), t.captured), "more library code than is followed")
 		return
 	}
 	for i, param := range body.Params[:min(len(body.Params), len(t.args))] {
@@ -126,7 +125,7 @@ func (k *call) enter(t target) {
 	}
 	callee.callers = append(callee.callers, k)
 	for _, b := range body.Blocks {
-		if exit, ok := b.Control().(*ir.Return); ok && !source.IsCompiledOut(b) {
+		if exit, ok := b.Control().(*ir.Return); ok && callee.canRun(b) {
 			for i, v := range exit.Results {
 				k.move(callee.node(v), "", k.result, resultPath(i, len(exit.Results) > 1), site{callee, exit})
 			}

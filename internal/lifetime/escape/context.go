@@ -1,6 +1,8 @@
 package escape
 
 import (
+	"slices"
+
 	"honnef.co/go/tools/go/ir"
 
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/op"
@@ -13,8 +15,6 @@ const (
 	// copy for each call instruction.
 	maxCopies        = 32
 	maxLibraryCopies = 4 // under one call that leaves the user's code
-	// maxLibraryContexts bounds the copies under one such call. Past it, the callee may keep anything.
-	maxLibraryContexts = 2000
 )
 
 // An origin is the root that a context is under.
@@ -29,15 +29,13 @@ type context struct {
 	fn      *ir.Function
 	root    *origin
 	types   typeid.Args
+	flags   map[ir.Value]bool // the parameters that are constant
 	nodes   map[ir.Value]*node
 	callers []*call // several if it is shared or recursive
 
 	isCold bool    // under //hot:cold or //hot:trust
 	outing *outing // nil in the user's code
 }
-
-// An outing is the library code under one call from the user's.
-type outing struct{ contexts int }
 
 // A site is an instruction in a context.
 type site struct {
@@ -63,7 +61,7 @@ func (a *analysis) newContext(fn *ir.Function, root *origin, types typeid.Args) 
 	a.entered[fn] = true
 	a.later(func() {
 		for instr := range source.Instructions(fn) {
-			if !source.IsCompiledOut(instr.Block()) {
+			if c.canRun(instr.Block()) {
 				site{c, instr}.translate()
 			}
 		}
@@ -77,7 +75,7 @@ func (k *call) calleeContext(fn *ir.Function, types typeid.Args) *context {
 	limit := maxCopies
 	if !k.isOwn(fn) {
 		if k.outing == nil && k.leaving == nil {
-			k.leaving = new(outing)
+			k.leaving = &outing{from: k, given: append(slices.Clip(k.args), k.node(k.common.Value))}
 		}
 		if key.outing, limit = k.outing, maxLibraryCopies; k.outing == nil {
 			key.outing = k.leaving
@@ -93,12 +91,15 @@ func (k *call) calleeContext(fn *ir.Function, types typeid.Args) *context {
 		}
 	}
 	if key.outing != nil {
-		if key.outing.contexts++; key.outing.contexts > maxLibraryContexts {
+		if key.outing.contexts++; !key.outing.admits() {
 			return nil
 		}
 	}
 	c := k.newContext(fn, k.root, types)
 	c.isCold, c.outing = key.isCold, key.outing
+	if key.caller != nil {
+		c.flags = k.flagsFor(fn)
+	}
 	k.contexts[key] = c
 	k.copies[key.copyKey]++
 	return c
@@ -130,7 +131,7 @@ func (c *context) node(v ir.Value) *node {
 		return n
 	}
 	if op.HoldsPointers(c.types.Apply(v.Type())) {
-		n = new(node)
+		n = &node{outing: c.outing}
 	}
 	c.nodes[v] = n
 	switch v := v.(type) {

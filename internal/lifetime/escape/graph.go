@@ -108,6 +108,7 @@ type node struct {
 	known    map[fact]bool // once there are too many to search
 	sent     int           // how many traces the watchers have had
 	watchers []func(*trace)
+	outing   *outing // that it is part of, or nil
 }
 
 // A graph passes facts from node to node until there are no new ones.
@@ -117,7 +118,7 @@ type graph struct {
 }
 
 func (g *graph) add(n *node, f fact, from *trace, by site) {
-	if n == nil || n.has(f) {
+	if n == nil || n.has(f) || !n.outing.admits() {
 		return
 	}
 	if n.sent == len(n.traces) {
@@ -208,6 +209,9 @@ func (g *graph) offset(from *node, part path, to *node) {
 
 func (g *graph) newObject(kind objectKind, made site) *object {
 	o := &object{kind: kind, made: made, contents: new(node), carries: kind == taken}
+	if made.context != nil && kind == local {
+		o.contents.outing = made.outing
+	}
 	switch kind {
 	case lasting, unfollowed:
 		g.point(o.contents, anywhere, o)

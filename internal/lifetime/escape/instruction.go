@@ -49,6 +49,12 @@ func (s site) define(v ir.Value, n *node) {
 			s.move(s.node(bound), "", closure.contents, field(i), s)
 		}
 		s.point(n, "", closure)
+	case *ir.Phi:
+		for i, from := range v.Block().Preds {
+			if s.canRun(from) && s.canPass(from, v.Block()) {
+				s.copy(s.node(v.Edges[i]), n)
+			}
+		}
 	case *ir.Load:
 		s.loadLatest(v, n)
 	case *ir.FieldAddr:
@@ -173,7 +179,14 @@ func (s site) convert(x ir.Value, to types.Type, n *node) {
 func (s site) changeType(x ir.Value, to types.Type, n *node) {
 	if typeid.IsParam(x.Type()) && typeid.IsInterface(to) {
 		s.box(s.node(x), x.Type(), n)
-	} else {
-		s.copy(s.node(x), n)
+		return
+	}
+	s.copy(s.node(x), n)
+	if from, ok := x.Type().Underlying().(*types.Struct); ok { // the fields of another type are not scratch
+		for i := range from.NumFields() {
+			if place := s.Scratch.Field(x.Type(), i); place != nil {
+				s.move(s.refill(place, from.Field(i).Type(), s).cell.contents, "", n, field(i), site{})
+			}
+		}
 	}
 }

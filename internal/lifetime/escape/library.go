@@ -24,6 +24,11 @@ func (k *call) model(f *types.Func, t target) bool {
 		k.copy(t.args[0], k.result) // the first two only mislead the compiler, and the last is in the runtime
 	case pkg == "internal/abi" && name == "TypeOf", pkg == "internal/race", pkg == "runtime" && name == "KeepAlive":
 		k.copy(k.anyLasting, k.result)
+	case pkg == "reflect" && name == "ValueOf" && k.outing != nil:
+		k.whenCarrying(t.args[0], func() { k.outing.abandon("code that uses reflection") })
+		k.copy(k.anyLasting, k.result)
+	case onlyReads(pkg, name):
+		k.copy(k.anyLasting, k.result)
 	case pkg == "sort" && strings.HasPrefix(name, "Slice"): // swaps elements by reflection
 		k.callBack(t, 1, nil)
 	case pkg == "fmt" && (name == "Errorf" || strings.Contains(strings.ToLower(name), "print") || strings.HasPrefix(name, "Append")):
@@ -32,6 +37,18 @@ func (k *call) model(f *types.Func, t target) bool {
 		return false
 	}
 	return true
+}
+
+// onlyReads reports whether a function that works by reflection, or through pooled state, is known to keep
+// and return no part of its arguments.
+func onlyReads(pkg, name string) bool {
+	switch pkg + "." + name {
+	case "encoding/json.Marshal", "encoding/json.MarshalIndent", "encoding/json.Encoder.Encode", "encoding/json.Unmarshal",
+		"encoding/binary.Read", "encoding/binary.Write", "encoding/binary.Size", "reflect.DeepEqual",
+		"regexp.Regexp.Match", "regexp.Regexp.MatchString", "fmt.Sscan", "fmt.Sscanf", "fmt.Sscanln":
+		return true
+	}
+	return false
 }
 
 // format stands for package fmt, which holds its operands in a pooled printer only while it runs.

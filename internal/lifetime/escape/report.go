@@ -46,6 +46,9 @@ func (l leak) memory() *object { return l.through[len(l.through)-1].to }
 
 func (a *analysis) report(list *verdict.List) {
 	for _, s := range a.sinks {
+		if s.outing != nil && s.outing.isAbandoned {
+			continue
+		}
 		for _, l := range s.leaks() {
 			if l.fate == mixed && !a.areApart(l.into.arena, l.memory().arena) {
 				continue
@@ -85,9 +88,24 @@ func (a *analysis) areApart(x, y ir.Value) bool {
 	if x == nil || y == nil || x == y {
 		return false
 	}
+	if i, j := constantIndex(x), constantIndex(y); i >= 0 && j >= 0 && i != j {
+		return true
+	}
 	p, isParam := x.(*ir.Parameter)
 	q, _ := y.(*ir.Parameter)
 	return !a.Arenas.MayBeSame(x, y) || isParam && q != nil && p.Parent() == q.Parent() && !a.Arenas.Same(x, y)
+}
+
+// constantIndex returns the index of the element that v is loaded from, or -1.
+func constantIndex(v ir.Value) int64 {
+	if load, ok := v.(*ir.Load); ok {
+		if element, ok := load.X.(*ir.IndexAddr); ok {
+			if index, ok := element.Index.(*ir.Const); ok {
+				return index.Int64()
+			}
+		}
+	}
+	return -1
 }
 
 // stack returns the calls that lead to a site, the outermost first, and then the site.

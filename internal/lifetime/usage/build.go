@@ -171,7 +171,7 @@ func (g *Graph) addCall(site ir.CallInstruction) {
 		}
 	case o == op.NewArena || o == op.NewRotation:
 		if made := site.Value(); made != nil {
-			g.at(made).origins = []*origin{{call: made, reserved: map[string]bool{}}}
+			g.at(made).origins = []*origin{{call: made, calls: []*ir.Call{made}, reserved: map[string]bool{}}}
 			g.pending = append(g.pending, g.at(made))
 		}
 	case o == op.Reserve:
@@ -234,6 +234,7 @@ func (g *Graph) bind(site ir.CallInstruction) {
 		followed := complete
 		for _, callee := range callees {
 			followed = followed && isIndexed(callee.Body) && carries(callee.Body.Signature.Results().At(i).Type())
+			g.at(result{callee.Body, i}).resultOf, to.returnedBy = callee.Body, site.Value()
 			move(g.at(result{callee.Body, i}), to, results.At(i).Type())
 		}
 		if !followed {

@@ -117,10 +117,12 @@ func (c *checker) isMet(d demand, origins []*origin) bool {
 }
 
 func (o *origin) meets(d demand) bool {
-	if d.kind == finding.NoReset {
-		return o.lost || o.isReset
-	}
-	return o.lost || o.reserved[anyType] || o.reserved[typeid.Of(d.typ)]
+	return o.anyKin(func(o *origin) bool {
+		if d.kind == finding.NoReset {
+			return o.lost || o.isReset
+		}
+		return o.lost || o.reserved[anyType] || o.reserved[typeid.Of(d.typ)]
+	})
 }
 
 func (c *checker) traceCallers(d demand, param *ir.Parameter) {
@@ -180,8 +182,9 @@ func (c *checker) ownCaller(fn *ir.Function, seen map[*ir.Function]bool) ir.Inst
 }
 
 func (c *checker) describe(d demand, o *origin) finding.Finding {
-	made := c.list.Line(o.call)
-	chain := []finding.Step{c.list.Step(o.call, "%s makes the arena")}
+	maker := o.calls[len(o.calls)-1]
+	made := c.list.Line(maker)
+	chain := []finding.Step{c.list.Step(maker, "%s makes the arena")}
 	if d.at != ir.Instruction(d.take) {
 		chain = append(chain, c.list.Step(d.at, "%s is called"))
 	}

@@ -40,19 +40,24 @@ type Graph struct {
 	once     map[*ir.Function]bool
 }
 
-// An origin is a call of NewArena or NewRotation.
+// An origin is a call of NewArena or NewRotation, or of a function that returns an arena which it makes.
 type origin struct {
-	call     *ir.Call
-	lost     bool // it goes out of view
+	call     *ir.Call   // of NewArena or NewRotation
+	calls    []*ir.Call // that one, and then those that it is returned through
+	inner    *origin    // the same within the last of those functions, or nil
+	outer    []*origin  // the same in its callers
+	lost     bool       // it goes out of view
 	isReset  bool
 	reserved map[string]bool // by typeid.Of; anyType if a type is not known
 }
 
 // A place is something that holds arenas.
 type place struct {
-	origins []*origin
-	open    bool // it may hold others
-	next    []*place
+	origins    []*origin
+	open       bool // it may hold others
+	next       []*place
+	resultOf   *ir.Function // if it is a result
+	returnedBy *ir.Call     // if it is the result of a call
 }
 
 // A mention is an instruction that names a declared function.
@@ -104,7 +109,7 @@ func (g *Graph) solve() {
 			changed := from.open && !to.open
 			to.open = to.open || from.open
 			for _, o := range from.origins {
-				switch {
+				switch o = o.seenFrom(from, to); {
 				case to == g.outside:
 					o.lost = true
 				case slices.Contains(to.origins, o):
@@ -119,6 +124,33 @@ func (g *Graph) solve() {
 			}
 		}
 	}
+}
+
+// seenFrom returns the origin that o is once it has gone from one place to another. Each call of a
+// constructor makes an arena of its own.
+func (o *origin) seenFrom(from, to *place) *origin {
+	const maxConstructors = 4
+	if to.returnedBy == nil || from.resultOf != o.calls[len(o.calls)-1].Parent() || len(o.calls) > maxConstructors {
+		return o
+	}
+	i := slices.IndexFunc(o.outer, func(outer *origin) bool { return outer.calls[len(o.calls)] == to.returnedBy })
+	if i < 0 {
+		i = len(o.outer)
+		o.outer = append(o.outer, &origin{call: o.call, calls: append(slices.Clip(o.calls), to.returnedBy), inner: o, reserved: map[string]bool{}})
+	}
+	return o.outer[i]
+}
+
+// anyKin reports whether a test holds for o, or for another origin that may be the same arena.
+func (o *origin) anyKin(test func(*origin) bool) bool {
+	for inner := o.inner; inner != nil; inner = inner.inner {
+		if test(inner) {
+			return true
+		}
+	}
+	var below func(*origin) bool
+	below = func(o *origin) bool { return test(o) || slices.ContainsFunc(o.outer, below) }
+	return below(o)
 }
 
 func link(from, to *place) { from.next = append(from.next, to) }

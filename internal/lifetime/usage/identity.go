@@ -17,8 +17,8 @@ func (g *Graph) Same(a, b ir.Value) bool {
 	if p == nil || q == nil || p.open || q.open || len(p.origins) != 1 || !slices.Equal(p.origins, q.origins) {
 		return false
 	}
-	made := p.origins[0].call
-	return op.OfCall(&made.Call) == op.NewArena && g.runsOnce(made)
+	o := p.origins[0]
+	return op.OfCall(&o.call.Call) == op.NewArena && g.runsOnce(o.calls[len(o.calls)-1])
 }
 
 // MayBeSame reports whether two values can be one arena.
@@ -28,7 +28,9 @@ func (g *Graph) MayBeSame(a, b ir.Value) bool {
 		x, y := fieldRead(a), fieldRead(b)
 		return x == nil || y == nil || x.X.Type() != y.X.Type() && x.X.Type().String() != y.X.Type().String() || x.Field == y.Field
 	}
-	return slices.ContainsFunc(p.origins, func(o *origin) bool { return slices.Contains(q.origins, o) })
+	return slices.ContainsFunc(p.origins, func(o *origin) bool {
+		return o.anyKin(func(kin *origin) bool { return slices.Contains(q.origins, kin) })
+	})
 }
 
 func fieldRead(v ir.Value) *ir.FieldAddr {

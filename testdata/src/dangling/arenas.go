@@ -2,6 +2,8 @@ package dangling
 
 import (
 	"bytes"
+	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -308,4 +310,38 @@ func badTwoTurns(w *world, a *arena.Arena) {
 	w.turns.Next()
 	w.turns.Next()
 	w.sum += mine[0] // want `arena memory after w.turns.Next\(\)`
+}
+
+func badPrinted(w *world, a *arena.Arena) {
+	name := arena.Concat(a, "a", "b")
+	a.Reset()
+	w.sum += len(fmt.Sprint(w.sum, name)) // want `arena memory after`
+}
+
+func batches(a *arena.Arena) iter.Seq[[]int] {
+	return func(yield func([]int) bool) {
+		for more := true; more; {
+			m := a.Mark()
+			more = yield(cells(a))
+			a.Rewind(m)
+		}
+	}
+}
+
+func goodInsideIterator(w *world, a *arena.Arena) {
+	total := cells(a)
+	for batch := range batches(a) {
+		if total[0] += batch[0]; total[0] > 9 {
+			break
+		}
+	}
+}
+
+func badKeptFromIterator(w *world, a *arena.Arena) {
+	var last []int
+	for batch := range batches(a) {
+		last = batch
+		break
+	}
+	w.sum += last[0] // want `arena memory after`
 }

@@ -2,6 +2,7 @@ package escape
 
 import (
 	"iter"
+	"strings"
 
 	"github.com/zeroalloc/zeroalloc/arena"
 	"github.com/zeroalloc/zeroalloc/testdata/src/escape/keeper"
@@ -187,3 +188,16 @@ func drop(it *item) {
 
 //hot:frame
 func badCleanUp(w *world, a *arena.Arena) { arena.Defer(a, drop, arena.New[item](a)) }
+
+func (w *world) rename(name string, mustCopy bool) {
+	if mustCopy {
+		name = strings.Clone(name)
+	}
+	w.name = name
+}
+
+//hot:frame
+func goodConstantFlag(w *world, a *arena.Arena) {
+	w.rename(text(a), true)
+	w.rename("default", false)
+}

@@ -3,10 +3,15 @@ package escape
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"encoding/binary"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
+	"reflect"
+	"regexp"
 	"slices"
 	"sort"
 	"strconv"
@@ -89,4 +94,42 @@ func badAtomic(w *world, a *arena.Arena) {
 //hot:frame
 func badInserted(w *world, a *arena.Arena) {
 	w.items = slices.Insert(w.items, 0, arena.New[item](a)) // want `keeps arena memory`
+}
+
+var word = regexp.MustCompile(`\w+`)
+
+//hot:frame
+func goodReflection(w *world, a *arena.Arena) {
+	it := arena.New[item](a)
+	w.bytes, _ = json.Marshal(cells(a))
+	w.bytes, _ = json.MarshalIndent(text(a), "", " ")
+	json.NewEncoder(&w.buffer).Encode(it)
+	json.Unmarshal(arena.Append(a, nil, []byte(`"quoted"`)...), &w.name)
+	binary.Write(&w.buffer, binary.LittleEndian, arena.MakeSlice[uint32](a, 8, 8))
+	binary.Read(&w.buffer, binary.LittleEndian, arena.MakeSlice[uint32](a, 8, 8))
+	w.sum = binary.Size(arena.MakeSlice[uint32](a, 8, 8))
+	fmt.Sscan(text(a), &w.name)
+	fmt.Sscanf(text(a), "key=%s", &w.name)
+	fmt.Sscanln(text(a), &w.name)
+	if reflect.DeepEqual(it, w.item) && word.MatchString(text(a)) && word.Match(arena.MakeSlice[byte](a, 32, 32)) {
+		w.sum++
+	}
+}
+
+//hot:frame
+func badLogger(w *world, a *arena.Arena) {
+	w.value = slog.New(holder{w}).With("cells", cells(a)) // want `arena memory`
+}
+
+// A holder is a handler of logs that keeps its attributes.
+type holder struct{ w *world }
+
+func (holder) Enabled(context.Context, slog.Level) bool  { return false }
+func (holder) Handle(context.Context, slog.Record) error { return nil }
+func (h holder) WithGroup(string) slog.Handler           { return h }
+func (h holder) WithAttrs(all []slog.Attr) slog.Handler  { return attributes{h, all} }
+
+type attributes struct {
+	holder
+	all []slog.Attr
 }

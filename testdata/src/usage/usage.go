@@ -7,8 +7,10 @@ type node struct{ next *node }
 
 type game struct{ tended, neglected, rewound *arena.Arena }
 
+func small() *arena.Arena { return arena.NewArena(256) }
+
 func newGame() *game {
-	g := &game{arena.NewArena(256), arena.NewArena(256), arena.NewArena(256)}
+	g := &game{small(), small(), small()}
 	arena.Reserve[node](g.tended, 8)
 	return g
 }
