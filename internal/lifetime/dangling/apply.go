@@ -111,7 +111,7 @@ func (a *application) meaningOf(o *object) value {
 		if o.arena != nil {
 			arena, _ = a.resolve(o.arena).certain()
 		}
-		memory := a.made(taken, a.at, [2]any{stranger{nil, a.turn}, [2]any{o.source, arena.obj}})
+		memory := a.made(taken, a.at, [...]any{a.turn, o.source, arena.obj}) // one for all the ways to that call
 		memory.source, memory.arena = o.source, arena.obj
 		return value{{obj: memory, marks: a.state.marks}}
 	case o.kind == mark:
@@ -192,13 +192,18 @@ func (a *application) translateFact(theirs fact) value {
 // prepareWrite works out the stores of a write, which must wait until all else has been translated.
 func (a *application) prepareWrite(w write) (stores []func()) {
 	to := a.resolve(w.to).only(func(x fact) bool { return x.at == "" })
-	if !w.to.isInput {
+	if !w.to.isInput { // the callee made it, so all that it holds is known
 		contents := a.translate(w.contents.only(func(x fact) bool { return x.at != "" || !x.obj.isFoundIn(w.to, "") }))
+		only, ok := to.certain()
+		if !ok {
+			return nil
+		}
 		return []func(){func() {
-			if only, ok := to.certain(); ok {
-				delete(a.memory, only.obj)
-				a.memory[only.obj] = normal(slices.Concat(a.contents(a.state, only.obj).only(func(fact) bool { return len(contents) == 0 || contents[0].at != "" }), contents))
+			delete(a.memory, only.obj)
+			if len(contents) == 0 || contents[0].at != "" {
+				contents = slices.Concat(a.contents(a.state, only.obj), contents)
 			}
+			a.memory[only.obj] = contents
 		}}
 	}
 	for rest := w.contents; len(rest) > 0; {
@@ -227,65 +232,4 @@ func (a *application) prepareWrite(w write) (stores []func()) {
 // isFoundIn reports whether o, which may be nil, stands for whatever is in a part of an object.
 func (o *object) isFoundIn(parent *object, p path) bool {
 	return o != nil && o.kind == found && o.parent == parent && o.in == p
-}
-
-// translateDeed returns a release of the callee's in the caller's terms, unless it is not made or its target
-// is not certain.
-func (a *application) translateDeed(d deed) (deed, bool) {
-	_, isDeferred := a.at.(*ir.Defer)
-	if isDeferred && a.s.fn.Parent() != nil && !d.isCertain { // a clean-up that looks at how things went
-		return d, false
-	}
-	if a.k.isGuess && !d.isOfArena() { // most that can be closed, for one, do not go back to a pool
-		return d, false
-	}
-	target, ok := a.resolve(d.target).offset(d.in).certain()
-	if !ok || d.op == op.Next && target.obj.kind != current {
-		return d, false
-	}
-	if d.mark != nil {
-		m, ok := a.resolve(d.mark).certain()
-		if !ok {
-			return d, false
-		}
-		d.mark = m.obj
-	}
-	d.isByMethod = d.isByMethod || !d.isOfArena() && a.k.common.IsInvoke()
-	theirs := d.guards
-	d.target, d.in, d.through, d.guards, d.isCertain = target.obj, target.in, a.at, a.k.guards, d.isCertain && a.k.isCertain
-	for _, g := range theirs {
-		mine, isKnown := a.translateGuard(g)
-		if isKnown && mine.subject == nil && !mine.holds {
-			return d, false
-		} else if isKnown && mine.subject != nil {
-			d.guards = d.guards.and(mine)
-		}
-	}
-	return d, true
-}
-
-// translateGuard returns a guard on a parameter or a result in the caller's terms. One that a constant
-// argument decides has no subject.
-func (a *application) translateGuard(g guard) (mine guard, ok bool) {
-	if !a.k.isCertain || a.k.at == nil {
-		return guard{}, false
-	}
-	switch subject := g.subject.(type) {
-	case result:
-		if v := a.k.at.Value(); v != nil && subject.of == nil {
-			return guard{result{v, subject.index}, g.holds, a.bornAt(v)}, true
-		}
-	case *ir.Parameter:
-		args := a.k.common.Args
-		if i := slices.Index(a.s.fn.Params, subject) - len(a.k.args) + len(args); i >= 0 && i < len(args) {
-			if truth, ok := a.truthOf(args[i], nil); ok {
-				return guard{holds: truth == g.holds}, true
-			}
-			if mine = a.isSet(args[i]); !g.holds {
-				mine = mine.not()
-			}
-			return mine, true
-		}
-	}
-	return guard{}, false
 }

@@ -40,8 +40,8 @@ func (f *frame) call(k *call) value {
 		return f.builtin(k)
 	case callee.obj != nil && callee.obj.fn != nil:
 		return f.callFunc(k, callee.obj.fn)
-	case f.Reach.KnowsArena(f.Program.Source.PackageOf(f.fn)),
-		f.isOwn(f.fn) && k.hasStaleArgument(),
+	case f.Reach.IsNearArena(f.fn),
+		f.Reach.IsOwn(f.fn) && k.hasStaleArgument(),
 		f.Reach.CallReleases(k.common) && (f.Reach.IsSpecific(k.common, f.fn) || k.common.IsInvoke() && isPooled(k.args[0])):
 		return f.callAny(k)
 	}
@@ -87,8 +87,8 @@ func (f *frame) callbacksOf(k *call, fn *ir.Function) (all []callback) {
 
 // matters reports whether a function is followed whatever it is given.
 func (f *frame) matters(fn *ir.Function) bool {
-	return f.Reach.Releases(fn) || source.IsWrapper(fn) || fn.Parent() != nil && f.isOwn(fn) ||
-		f.Reach.KnowsArena(f.Program.Source.PackageOf(fn)) && (f.Reach.MayTake(fn) || returnsArena(fn))
+	return f.Reach.Releases(fn) || source.IsWrapper(fn) || fn.Parent() != nil && f.Reach.IsOwn(fn) ||
+		f.Reach.IsNearArena(fn) && (f.Reach.MayTake(fn) || returnsArena(fn))
 }
 
 func returnsArena(fn *ir.Function) bool {
@@ -96,15 +96,10 @@ func returnsArena(fn *ir.Function) bool {
 	return results.Len() > 0 && (op.IsArena(results.At(0).Type()) || isToken(results.At(0).Type()))
 }
 
-func (a *analysis) isOwn(fn *ir.Function) bool {
-	pkg := a.Program.Source.PackageOf(fn)
-	return pkg != nil && a.Program.IsOwn(pkg.Package)
-}
-
 // isWorthFollowing reports whether a function that neither takes nor releases could be told from one that
 // reads all its arguments and returns none of them.
 func (f *frame) isWorthFollowing(k *call, fn *ir.Function) bool {
-	mayShare := f.isOwn(fn) || isTracked(fn.Signature.Results())
+	mayShare := f.Reach.IsOwn(fn) || isTracked(fn.Signature.Results())
 	return k.hasStaleArgument() || slices.ContainsFunc(slices.Concat(slices.Concat(k.args...), k.callee), func(x fact) bool {
 		return x.obj != nil && (x.obj.fn != nil && x.obj.fn != fn && f.matters(x.obj.fn) || mayShare && f.isWatched(x.obj))
 	})
@@ -127,7 +122,7 @@ func (f *frame) skip(k *call) value {
 		f.overwrite(k.at, arg)
 	}
 	callee := k.common.StaticCallee()
-	if callee == nil || f.isOwn(callee) {
+	if callee == nil || f.Reach.IsOwn(callee) {
 		for _, o := range written(f.state) {
 			if o.kind == global {
 				f.overwrite(k.at, valueOf(o))

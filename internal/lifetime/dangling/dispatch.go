@@ -27,7 +27,7 @@ func (f *frame) targetsOf(at ir.CallInstruction) targets {
 		return t
 	}
 	callees, isComplete := f.Flow.Callees(at.Common(), f.fn)
-	knowsArena := f.Reach.KnowsArena(f.Program.Source.PackageOf(f.fn))
+	knowsArena := f.Reach.IsNearArena(f.fn)
 	t.allRelease = !slices.ContainsFunc(callees, func(c flow.Callee) bool { return !f.Reach.Releases(c.Body) })
 	for _, c := range callees {
 		if len(callees) <= fewTargets || len(t.funcs) < maxTargets && (t.allRelease || knowsArena && f.matters(c.Body)) {

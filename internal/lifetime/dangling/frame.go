@@ -1,12 +1,10 @@
 package dangling
 
 import (
-	"go/types"
 	"slices"
 
 	"honnef.co/go/tools/go/ir"
 
-	"github.com/zeroalloc/zeroalloc/internal/lifetime/op"
 	"github.com/zeroalloc/zeroalloc/internal/source"
 )
 
@@ -100,7 +98,6 @@ func (f *frame) settle() []*state {
 				if source.IsCompiledOut(next) {
 					continue
 				}
-				// Only at the head of a loop does what came before still count.
 				if s := f.cross(end, b, next); entries[next.Index] == nil || len(next.Preds) == 1 {
 					entries[next.Index], isDue[next.Index] = s, true
 				} else if f.merge(entries[next.Index], s) {
@@ -172,104 +169,4 @@ func (f *frame) cross(end *state, from, to *ir.BasicBlock) *state {
 		}
 	}
 	return f.state
-}
-
-// isTracked reports whether the values of a type can refer to memory that is released.
-func isTracked(t types.Type) bool {
-	if op.HoldsPointers(t) || isToken(t) {
-		return true
-	}
-	switch t := t.Underlying().(type) {
-	case *types.Struct:
-		return slices.ContainsFunc(slices.Collect(t.Fields()), func(v *types.Var) bool { return isTracked(v.Type()) })
-	case *types.Tuple:
-		return slices.ContainsFunc(slices.Collect(t.Variables()), func(v *types.Var) bool { return isTracked(v.Type()) })
-	}
-	return false
-}
-
-func isToken(t types.Type) bool { return op.TypeName(t) == "Handle" || op.TypeName(t) == "Mark" }
-
-func hasParts(t types.Type) bool {
-	switch t.Underlying().(type) {
-	case *types.Struct, *types.Array, *types.Tuple:
-		return !isToken(t)
-	}
-	return false
-}
-
-// start returns the state on entry.
-func (f *frame) start() *state {
-	s := &state{values: map[ir.Value]value{}, memory: map[*object]value{}}
-	give := func(v ir.Value, o *object) {
-		if op.IsArena(v.Type()) {
-			o.named = v
-		}
-		if isTracked(v.Type()) {
-			s.values[v] = valueOf(o)
-		}
-	}
-	for i, param := range f.fn.Params {
-		give(param, f.parameter(i))
-	}
-	for i, captured := range f.fn.FreeVars {
-		give(captured, f.captured(i))
-	}
-	if isTableLoop(f.fn) {
-		give(f.fn.Params[1], f.part(row, f.parameter(0), ""))
-	}
-	return s
-}
-
-func (f *frame) parameter(i int) *object { return f.part(found, f.arguments, field(i)) }
-
-func (f *frame) captured(i int) *object {
-	return f.part(found, f.parameter(len(f.fn.Params)), field(i))
-}
-
-func (f *frame) value(v ir.Value) value {
-	switch v := v.(type) {
-	case *ir.Global:
-		return valueOf(f.object(identity{kind: global, tag: v.Pkg.Pkg.Path() + "." + v.Name()}))
-	case *ir.Function:
-		o := f.object(identity{kind: zeroed, tag: v})
-		o.fn = v
-		return valueOf(o)
-	}
-	if known := f.values[v]; known != nil {
-		return known
-	}
-	return null
-}
-
-// define sets a value. One that can be several things gets a name of its own, which a release can act on.
-func (f *frame) define(v ir.Value, facts value) {
-	if !isTracked(v.Type()) {
-		return
-	}
-	if op.IsArena(v.Type()) {
-		facts = f.asArena(facts, v)
-	}
-	if _, ok := facts.certain(); !ok && !hasParts(v.Type()) && (len(facts) == 0 || facts[len(facts)-1].at == "") {
-		facts = normal(append(slices.Clone(facts.uncertain()), fact{obj: f.fresh(v.(ir.Instruction), nil)}))
-	}
-	f.values[v] = facts
-}
-
-func (f *frame) asArena(facts value, name ir.Value) value {
-	return facts.changed(func(x fact) fact {
-		if x.obj = f.timeless(x.obj); x.obj != nil && x.obj.named == nil && x.obj.kind != forgotten {
-			x.obj.named = name
-		}
-		return x
-	})
-}
-
-// isTableLoop reports whether fn is the body of a loop over Table.All, which gets a handle and its row.
-func isTableLoop(fn *ir.Function) bool {
-	if fn.Parent() == nil || len(fn.Params) != 2 || op.TypeName(fn.Params[0].Type()) != "Handle" {
-		return false
-	}
-	named := types.Unalias(fn.Params[0].Type()).(*types.Named)
-	return types.Identical(types.NewPointer(named.TypeArgs().At(0)), fn.Params[1].Type())
 }

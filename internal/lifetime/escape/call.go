@@ -1,7 +1,6 @@
 package escape
 
 import (
-	"go/types"
 	"slices"
 
 	"honnef.co/go/tools/go/ir"
@@ -141,74 +140,4 @@ func (k *call) lose(given []*node, why string) {
 		}
 	}
 	k.copy(k.anyLasting, k.result)
-}
-
-// operate adds the edges of a function of package arena or sync.Pool.
-func (k *call) operate(o op.Op, t target) {
-	switch {
-	case o.Takes():
-		k.take(o, t)
-	case o == op.Put && op.Declared(t.fn).Pkg().Path() == "sync":
-		k.giveAway(t.args[1], pooled, "a pool")
-	case o == op.Insert:
-		k.giveAway(t.args[1], pooled, "a table")
-	case o == op.Enqueue:
-		k.giveAway(t.args[1], pooled, "a ring")
-	case o == op.Defer:
-		k.callBack(t, 1, t.args[2:])
-	default:
-		k.copy(k.anyLasting, k.result)
-	}
-}
-
-func (k *call) take(o op.Op, t target) {
-	memory := k.lasting // an arena that is filled off the frame path may last a whole level
-	if !k.isCold {
-		memory = k.newObject(taken, k.site)
-		if k.common.StaticCallee() == t.fn {
-			memory.arena = k.outermost(k.common.Args[0])
-		}
-	}
-	results := t.fn.Signature.Results()
-	k.point(k.result, resultPath(0, results.Len() > 1), memory)
-	if o != op.Push && o != op.Append {
-		return
-	}
-	k.copy(t.args[1], k.result) // it may have room
-	slice := results.At(0).Type()
-	moved := new(node)
-	k.point(moved, "", memory)
-	k.copyElements(t.args[1], moved, slice)
-	if o == op.Push {
-		k.store(k.result, "", t.args[2])
-	} else {
-		k.copyElements(t.args[2], k.result, slice)
-	}
-}
-
-// outermost follows a parameter up to the argument that it is in this context.
-func (c *context) outermost(v ir.Value) ir.Value {
-	for {
-		param, ok := v.(*ir.Parameter)
-		if !ok || len(c.callers) != 1 || c.callers[0].common.StaticCallee() == nil || len(c.callers[0].common.Args) != len(c.fn.Params) {
-			return v
-		}
-		v, c = c.callers[0].common.Args[slices.Index(c.fn.Params, param)], c.callers[0].context
-	}
-}
-
-// callExternal adds the edges of a function that is not written in Go. Assembly has no write barriers, and so
-// keeps no pointer. What is handed to the runtime without its type may be kept.
-func (k *call) callExternal(t target) {
-	isUntyped := func(v *types.Var) bool {
-		return op.IsUnsafePointer(v.Type()) || typeid.IsInterface(v.Type()) || typeid.IsFunc(v.Type())
-	}
-	if slices.ContainsFunc(slices.Collect(t.fn.Signature.Params().Variables()), isUntyped) {
-		k.lose(t.args, source.Label(t.fn)+", which has no Go source")
-		return
-	}
-	k.copy(k.anyLasting, k.result)
-	for _, arg := range t.args {
-		k.move(arg, "", k.result, anywhere, k.site)
-	}
 }

@@ -73,7 +73,7 @@ func (a *analysis) newContext(fn *ir.Function, root *origin, types typeid.Args) 
 func (k *call) calleeContext(fn *ir.Function, types typeid.Args) *context {
 	key := contextKey{copyKey{fn: fn}, k.context, k.instr, k.root.pkg, k.isCold || k.Policy.IsCold(fn) || k.Policy.Trusts(fn, k.root.pkg)}
 	limit := maxCopies
-	if !k.isOwn(fn) {
+	if !k.Reach.IsOwn(fn) {
 		if k.outing == nil && k.leaving == nil {
 			k.leaving = &outing{from: k, given: append(slices.Clip(k.args), k.node(k.common.Value))}
 		}
@@ -114,11 +114,6 @@ func (c *context) isUnder(fn *ir.Function) bool {
 		c = c.callers[0].context
 	}
 	return c.fn == fn
-}
-
-func (a *analysis) isOwn(fn *ir.Function) bool {
-	pkg := a.Program.Source.PackageOf(fn)
-	return pkg != nil && a.Program.IsOwn(pkg.Package)
 }
 
 // node returns the node of a value of the function.

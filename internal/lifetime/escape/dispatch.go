@@ -185,7 +185,7 @@ func (k *call) runAny(as *ir.CallCommon, receiver *node, args []*node) {
 			k.lose(args, "a function that is not known")
 		}
 	}
-	if k.outing == nil || k.Reach.KnowsArena(k.Program.Source.PackageOf(k.fn)) {
+	if k.outing == nil || k.Reach.IsNearArena(k.fn) {
 		follow()
 	} else {
 		k.postpone(args, follow)

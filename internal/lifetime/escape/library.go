@@ -3,8 +3,11 @@ package escape
 import (
 	"go/token"
 	"go/types"
+	"slices"
 	"strings"
 
+	"github.com/zeroalloc/zeroalloc/internal/lifetime/op"
+	"github.com/zeroalloc/zeroalloc/internal/source"
 	"github.com/zeroalloc/zeroalloc/internal/typeid"
 )
 
@@ -69,5 +72,21 @@ func (k *call) format(name string, t target) {
 			}
 			k.add(wrapper.contents, fact{anywhere, operand.pointer}, operand, k.site)
 		})
+	}
+}
+
+// callExternal adds the edges of a function that is not written in Go. Assembly has no write barriers, and so
+// keeps no pointer. What is handed to the runtime without its type may be kept.
+func (k *call) callExternal(t target) {
+	isUntyped := func(v *types.Var) bool {
+		return op.IsUnsafePointer(v.Type()) || typeid.IsInterface(v.Type()) || typeid.IsFunc(v.Type())
+	}
+	if slices.ContainsFunc(slices.Collect(t.fn.Signature.Params().Variables()), isUntyped) {
+		k.lose(t.args, source.Label(t.fn)+", which has no Go source")
+		return
+	}
+	k.copy(k.anyLasting, k.result)
+	for _, arg := range t.args {
+		k.move(arg, "", k.result, anywhere, k.site)
 	}
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"honnef.co/go/tools/go/ir"
+
 	"github.com/zeroalloc/zeroalloc/internal/buildgraph"
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/op"
 	"github.com/zeroalloc/zeroalloc/internal/machine"
@@ -39,6 +41,15 @@ func (x *Index) isClosed(pkg *buildgraph.Package) bool { return pkg.Standard && 
 
 // KnowsArena reports whether the code of a package, which may be nil, can name an arena or a scratch place.
 func (x *Index) KnowsArena(pkg *source.Package) bool { return pkg != nil && x.traits[pkg.Index].arena }
+
+// IsNearArena is KnowsArena for the package of a function.
+func (x *Index) IsNearArena(fn *ir.Function) bool { return x.KnowsArena(x.prog.Source.PackageOf(fn)) }
+
+// IsOwn reports whether a function is the user's.
+func (x *Index) IsOwn(fn *ir.Function) bool {
+	pkg := x.prog.Source.PackageOf(fn)
+	return pkg != nil && x.prog.IsOwn(pkg.Package)
+}
 
 // mayRelease reports whether a package of the user's is worth loading.
 func (x *Index) mayRelease(pkg *source.Package) bool {

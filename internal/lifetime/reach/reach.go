@@ -144,7 +144,7 @@ func (x *Index) scanCall(fn *ir.Function, call *ir.CallCommon) {
 	if op.OfCall(call) == op.Put {
 		args = args[1:]
 	}
-	own := len(args) > 0 && !slices.ContainsFunc(args, isShared) && (op.OfCall(call) == op.Put || !x.KnowsArena(x.prog.Source.PackageOf(fn)))
+	own := len(args) > 0 && !slices.ContainsFunc(args, isShared) && (op.OfCall(call) == op.Put || !x.IsNearArena(fn))
 	x.use(callee, user{fn, !own || callee.Parent() != nil})
 }
 
@@ -236,7 +236,7 @@ func (x *Index) CallReleases(call *ir.CallCommon) bool { return x.outward[dynami
 // only pools, that is not so for the likes of io.Closer and func(), of which most release nothing.
 func (x *Index) IsSpecific(call *ir.CallCommon, within *ir.Function) bool {
 	switch {
-	case x.KnowsArena(x.prog.Source.PackageOf(within)):
+	case x.IsNearArena(within):
 		return true
 	case !call.IsInvoke():
 		return slices.ContainsFunc(call.Args, func(arg ir.Value) bool { return op.HoldsPointers(arg.Type()) })

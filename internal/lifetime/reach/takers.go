@@ -18,7 +18,7 @@ func (x *Index) MayTake(fn *ir.Function) bool {
 	if known, ok := x.takers[fn]; ok {
 		return known
 	}
-	if pkg := x.prog.Source.PackageOf(fn); pkg == nil || !x.prog.IsOwn(pkg.Package) && !x.KnowsArena(pkg) {
+	if !x.IsOwn(fn) && !x.IsNearArena(fn) {
 		return false
 	}
 	x.takers[fn] = true // for a cycle of calls

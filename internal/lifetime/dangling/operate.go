@@ -1,0 +1,108 @@
+package dangling
+
+import (
+	"go/types"
+	"slices"
+
+	"honnef.co/go/tools/go/ir"
+
+	"github.com/zeroalloc/zeroalloc/internal/lifetime/op"
+)
+
+// operate runs a function of package arena or sync.Pool.
+func (f *frame) operate(k *call, o op.Op) value {
+	first, _ := k.args[0].certain()
+	d := deed{cause: cause{op: o, release: k.at, through: k.at}, target: first.obj, guards: k.guards, isCertain: k.isCertain}
+	var result value
+	switch o {
+	case op.Take, op.Text, op.Push, op.Append:
+		result = f.take(k, o, first.obj)
+	case op.Mark:
+		return valueOf(f.newMark(k.at, nil))
+	case op.Get:
+		result = valueOf(f.fresh(k.at, "pooled"))
+		result[0].obj.source = k.at
+	case op.Row, op.Remove:
+		handle, ok := k.args[1].certain()
+		if !ok {
+			return valueOf(f.fresh(k.at, nil))
+		}
+		d.target = f.part(row, handle.obj, "")
+		if result = valueOf(d.target); o == op.Row && d.target.kind == row {
+			d.target.source = k.at
+		}
+	case op.Current, op.Next:
+		if result = valueOf(f.fresh(k.at, nil)); first.obj != nil {
+			d.target, d.turns = f.part(current, first.obj, ""), 1
+			result = valueOf(d.target)
+		}
+	case op.Rewind:
+		if m, ok := k.args[1].certain(); ok {
+			d.mark = m.obj
+		} else {
+			d.target = nil
+		}
+	case op.Put:
+		f.useFacts(k.args[1], read{at: k.at, isPut: true}, k.at)
+		put, _ := k.args[1].certain()
+		if d.target, d.in, d.typ = put.obj, put.in, k.typePut(); d.typ != nil && hasParts(d.typ) {
+			d.target = nil // the pool gets a copy
+		}
+	case op.Reset:
+	default:
+		f.runCallbacks(k)
+		return valueOf(f.fresh(k.at, nil))
+	}
+	if o.Releases() && d.target != nil {
+		f.release(d)
+	}
+	return f.inTuple(k.at, k.common.Signature().Results().Len() > 1, 0, result)
+}
+
+// typePut returns the dynamic type of the argument of a Put, or nil.
+func (k *call) typePut() types.Type {
+	if len(k.common.Args) > 0 {
+		if boxed, ok := k.common.Args[len(k.common.Args)-1].(*ir.MakeInterface); ok {
+			return boxed.X.Type()
+		}
+	}
+	return nil
+}
+
+func (f *frame) take(k *call, o op.Op, arena *object) value {
+	memory := f.made(taken, k.at, arena)
+	memory.source, memory.arena = k.at, arena
+	result := value{{obj: memory, marks: f.marks}}
+	switch o {
+	case op.Push:
+		f.useFacts(k.args[1], read{at: k.at}, k.at)
+	case op.Append:
+		f.useLists(k)
+	default:
+		f.useArguments(k)
+	}
+	if o != op.Push && o != op.Append {
+		delete(f.memory, memory)
+		return result
+	}
+	elements := k.args[2]
+	if o == op.Append {
+		elements = f.load(elements.offset(anyElement), nil)
+	}
+	elements = slices.Concat(elements, f.load(k.args[1].offset(anyElement), nil))
+	f.memory[memory] = f.write(null, anyElement, elements, true)
+	// It stays where it is if it has room.
+	return normal(append(k.args[1].uncertain().only(func(x fact) bool { return x.stale == nil }), result...))
+}
+
+// newMark makes a mark. No memory that exists is newer than it.
+func (f *frame) newMark(at ir.Instruction, tag any) *object {
+	m := f.made(mark, at, tag)
+	if m.bit == 0 {
+		m.bit = 1 << f.markCount // 0 past the 64th, whose Rewind releases nothing
+		f.markCount++
+	}
+	f.marks |= m.bit
+	f.change(func(x fact) fact { x.marks &^= m.bit; return x })
+	return m
+}

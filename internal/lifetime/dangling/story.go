@@ -1,0 +1,58 @@
+package dangling
+
+import (
+	"fmt"
+
+	"honnef.co/go/tools/go/ir"
+
+	"github.com/zeroalloc/zeroalloc/internal/finding"
+	"github.com/zeroalloc/zeroalloc/internal/lifetime/op"
+	"github.com/zeroalloc/zeroalloc/internal/lifetime/verdict"
+)
+
+func (f *frame) describe(x fact, r read, where ir.Instruction) finding.Finding {
+	why := x.stale
+	var story []finding.Step
+	memory, remedy := "arena memory", "copy what is needed before the release, or release later"
+	switch {
+	case why.op == op.Put:
+		memory, remedy = "pooled memory", "copy what is needed before the Put, or make the Put the last use"
+	case why.op == op.Remove:
+		memory, remedy = "a table's value", "copy the value before the Remove, or keep the handle and Get it again"
+	case x.obj != nil && x.obj.place != nil:
+		memory, remedy = "what is left in the scratch place "+x.obj.place.Name, "fill the place again before it is read, or reset the arena later"
+	}
+	if why.source != nil {
+		story = append(story, f.list.Step(why.source, "%s takes the memory"))
+	}
+	if _, isExit := why.through.(*ir.Return); why.through != why.release && !isExit {
+		story = append(story, f.list.Step(why.through, "%s is called"))
+	}
+	story = append(story, f.list.Step(why.release, "%s releases it"))
+
+	deed := "uses"
+	_, isReturn := where.(*ir.Return)
+	switch {
+	case r.isPut:
+		deed, remedy = "releases", "make one Put on each path"
+	case isReturn:
+		deed, remedy = "returns", "return a copy, or leave the release to the caller"
+	case where != r.at:
+		deed = "passes on"
+	}
+	if where != r.at {
+		story = append(story, f.list.Step(where, "%s passes it on"))
+	}
+	last := "%s uses it"
+	if r.isPut {
+		last = "%s releases it again"
+	}
+	release := why.release
+	if !f.list.CanHold(release) {
+		release = why.through
+	}
+	return finding.Finding{
+		Message: fmt.Sprintf("%s %s %s after %s at %s", verdict.Quote(where), deed, memory, verdict.Quote(release), f.list.Line(release)),
+		Chain:   append(story, f.list.Step(r.at, last)), Remedy: remedy,
+	}
+}
