@@ -56,10 +56,17 @@ func (f *frame) callAny(k *call) (results value) {
 			f.merge(after, f.state)
 		}
 	}
+	if k.common.IsInvoke() && len(t.funcs) > 1 && !k.hasStaleArgument() {
+		f.record(k.args[0], read{at: k.at, isDeep: true}, f.done)
+	}
 	for _, fn := range t.funcs {
 		one := *k
-		if len(t.funcs) > 1 && !k.common.IsInvoke() { // each has variables of its own
-			one.callee = valueOf(f.fresh(k.at, fn))
+		switch own := valueOf(f.fresh(k.at, fn)); { // each has fields or variables of its own
+		case len(t.funcs) == 1:
+		case !k.common.IsInvoke():
+			one.callee = own
+		case k.isGuess && !slices.ContainsFunc(k.args[0], fact.concernsRelease):
+			one.args = append([]value{own}, k.args[1:]...)
 		}
 		try(func() value { return f.callFunc(&one, fn) })
 	}
@@ -68,4 +75,8 @@ func (f *frame) callAny(k *call) (results value) {
 	}
 	f.state = after
 	return results
+}
+
+func (x fact) concernsRelease() bool {
+	return x.stale != nil || x.obj != nil && (x.obj.kind == taken || x.obj.holdsArenaMemory)
 }

@@ -116,7 +116,7 @@ func (f *frame) store(addr, v value) {
 		}
 		only, ok := addr.certain()
 		isCertain := ok && only.obj == x.obj && only.in == x.in
-		if isCertain && x.obj.hasBacking {
+		if x.obj.hasBacking {
 			f.detach(x, v)
 		}
 		if !x.obj.holdsArenaMemory && slices.ContainsFunc(v, fact.isArenaMemory) {

@@ -74,27 +74,22 @@ func (k *call) postpone(given []*node, follow func()) {
 	if k.result == nil && !slices.ContainsFunc(given, func(n *node) bool { return n != nil }) {
 		return
 	}
-	supply := k.newObject(unfollowed, k.site)
-	supply.follow = func() {
-		if first := follow; first != nil {
-			follow = nil
-			first()
-		}
-	}
-	k.point(k.result, anywhere, supply)
-	filled := map[*object]bool{}
+	supply := &trace{follow: follow}
+	supplied := func(at path) fact { return fact{at, pointer{to: k.unfollowed}} }
+	k.add(k.result, supplied(anywhere), supply, site{})
+	filled := map[pointer]bool{}
 	var fill func(*trace)
 	fill = func(t *trace) {
-		if o := t.to; o.kind == local && !filled[o] && follow != nil {
-			filled[o] = true
+		if o := t.to; o.kind == local && !filled[t.pointer] && !supply.isDemanded {
+			filled[t.pointer] = true
 			if o.fn == nil { // the variables of a closure can change, but not which they are
-				k.point(o.contents, t.in.then(anywhere), supply)
+				k.add(o.contents, supplied(t.in.then(anywhere)), supply, site{})
 			}
 			o.contents.watch(fill)
 		}
 	}
 	for _, n := range given {
-		k.whenCarrying(n, supply.follow)
+		k.whenCarrying(n, func() { k.demand(supply) })
 		n.watch(fill)
 	}
 }

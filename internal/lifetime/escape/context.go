@@ -1,8 +1,6 @@
 package escape
 
 import (
-	"slices"
-
 	"honnef.co/go/tools/go/ir"
 
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/op"
@@ -34,7 +32,7 @@ type context struct {
 	callers []*call // several if it is shared or recursive
 
 	isCold bool    // under //hot:cold or //hot:trust
-	outing *outing // nil in the user's code
+	outing *outing // that it is under, or nil
 }
 
 // A site is an instruction in a context.
@@ -58,10 +56,10 @@ type contextKey struct {
 
 func (a *analysis) newContext(fn *ir.Function, root *origin, types typeid.Args) *context {
 	c := &context{analysis: a, fn: fn, root: root, types: types, nodes: map[ir.Value]*node{}}
-	a.entered[fn] = true
+	a.entered[fn] = append(a.entered[fn], c)
 	a.later(func() {
 		for instr := range source.Instructions(fn) {
-			if c.canRun(instr.Block()) {
+			if c.canRun(instr.Block()) && !c.isAbandoned() {
 				site{c, instr}.translate()
 			}
 		}
@@ -73,13 +71,8 @@ func (a *analysis) newContext(fn *ir.Function, root *origin, types typeid.Args) 
 func (k *call) calleeContext(fn *ir.Function, types typeid.Args) *context {
 	key := contextKey{copyKey{fn: fn}, k.context, k.instr, k.root.pkg, k.isCold || k.Policy.IsCold(fn) || k.Policy.Trusts(fn, k.root.pkg)}
 	limit := maxCopies
-	if !k.Reach.IsOwn(fn) {
-		if k.outing == nil && k.leaving == nil {
-			k.leaving = &outing{from: k, given: append(slices.Clip(k.args), k.node(k.common.Value))}
-		}
-		if key.outing, limit = k.outing, maxLibraryCopies; k.outing == nil {
-			key.outing = k.leaving
-		}
+	if key.outing = k.outingTo(fn); key.outing != nil {
+		limit = maxLibraryCopies
 	}
 	if c := k.contexts[key]; c != nil {
 		return c

@@ -70,6 +70,10 @@ func (k *call) callValue(value *node, args []*node, as *ir.CallCommon) {
 	seen := map[*object]bool{}
 	value.watch(func(t *trace) {
 		o := t.to
+		if o.kind == unfollowed {
+			k.whenNeeded(args, func() { k.demand(t) })
+			return
+		}
 		if seen[o] {
 			return
 		}
@@ -77,8 +81,6 @@ func (k *call) callValue(value *node, args []*node, as *ir.CallCommon) {
 		switch {
 		case o.fn != nil:
 			k.run(target{o.fn, func() typeid.Args { return o.types }, args, o.contents})
-		case o.kind == unfollowed:
-			k.postpone(args, o.follow)
 		case o.kind == lasting && as != nil:
 			k.runAny(as, nil, args)
 		case o.kind == lasting:
@@ -108,9 +110,7 @@ func (k *call) invoke(receiver *node, depth int) {
 	receiver.watch(func(t *trace) {
 		switch typ, step := k.dynamicType(t.at); {
 		case t.to.kind == unfollowed:
-			if first(t.to) {
-				k.postpone(append(slices.Clip(k.args), receiver), t.to.follow)
-			}
+			k.whenNeeded(append(slices.Clip(k.args), receiver), func() { k.demand(t) })
 		case typ == nil || depth > maxPath:
 			k.add(untyped, fact{anywhere, pointer{to: t.to}.then(anywhere)}, t, site{})
 			if first(untyped) {
@@ -176,7 +176,7 @@ func (k *call) runAny(as *ir.CallCommon, receiver *node, args []*node) {
 		k.load(receiver, "", receiver, anywhere) // the method may be of what it points to
 		args = append([]*node{receiver}, args...)
 	}
-	follow := func() {
+	k.whenNeeded(args, func() {
 		callees, complete := k.Flow.Callees(as, k.fn)
 		for _, callee := range callees {
 			k.run(target{fn: callee.Body, args: args, captured: k.anyLasting})
@@ -184,10 +184,15 @@ func (k *call) runAny(as *ir.CallCommon, receiver *node, args []*node) {
 		if !complete {
 			k.lose(args, "a function that is not known")
 		}
-	}
-	if k.outing == nil || k.Reach.IsNearArena(k.fn) {
+	})
+}
+
+// whenNeeded calls follow now if the call may be of a function that takes arena memory, and otherwise
+// postpones it.
+func (k *call) whenNeeded(given []*node, follow func()) {
+	if k.common.StaticCallee() != nil || k.Reach.CallMayTake(k.common) && (k.outing == nil || k.Reach.IsNearArena(k.fn)) {
 		follow()
 	} else {
-		k.postpone(args, follow)
+		k.postpone(given, follow)
 	}
 }

@@ -8,6 +8,7 @@ package escape
 
 import (
 	"go/types"
+	"slices"
 
 	"honnef.co/go/tools/go/ir"
 
@@ -45,16 +46,17 @@ type analysis struct {
 	Input
 	graph
 
-	lasting, dataless *object
-	anyLasting        *node // a value of any type from lasting memory
-	places            map[*scratch.Place]*refill
-	placeOrder        []*refill
-	dynamicTypes      []types.Type // by their step, less firstTypeStep
-	typeSteps         map[string]path
+	lasting, unfollowed, dataless *object
+	anyLasting                    *node // a value of any type from lasting memory
+	places                        map[*scratch.Place]*refill
+	placeOrder                    []*refill
+	dynamicTypes                  []types.Type // by their step, less firstTypeStep
+	typeSteps                     map[string]path
 
-	contexts map[contextKey]*context
-	copies   map[copyKey]int
-	entered  map[*ir.Function]bool
+	contexts     map[contextKey]*context
+	copies       map[copyKey]int
+	libraryFacts map[ir.Instruction]*int
+	entered      map[*ir.Function][]*context
 
 	sinks []sink
 	hot   map[ir.Instruction]string
@@ -64,18 +66,19 @@ type analysis struct {
 func Check(in Input, list *verdict.List) (hot map[ir.Instruction]string) {
 	a := &analysis{
 		Input: in, anyLasting: new(node), places: map[*scratch.Place]*refill{}, typeSteps: map[string]path{},
-		contexts: map[contextKey]*context{}, copies: map[copyKey]int{}, entered: map[*ir.Function]bool{},
-		hot: map[ir.Instruction]string{},
+		contexts: map[contextKey]*context{}, copies: map[copyKey]int{}, entered: map[*ir.Function][]*context{},
+		libraryFacts: map[ir.Instruction]*int{}, hot: map[ir.Instruction]string{},
 	}
 	a.lasting, a.dataless = a.newObject(lasting, site{}), a.newObject(dataless, site{})
+	a.unfollowed = a.newObject(unfollowed, site{})
 	a.point(a.anyLasting, anywhere, a.lasting)
 	for _, root := range in.Roots {
 		a.start(root)
 	}
 	a.solve()
 	for _, root := range callersFirst(in.Reached, a.Program.Source) {
-		if !a.entered[root.Func] {
-			a.start(root)
+		if !slices.ContainsFunc(a.entered[root.Func], (*context).isChecked) {
+			a.start(root).returnsToLibrary()
 			a.solve()
 		}
 	}
@@ -84,9 +87,10 @@ func Check(in Input, list *verdict.List) (hot map[ir.Instruction]string) {
 	return a.hot
 }
 
-func (a *analysis) start(root Root) {
+// start returns the context of a root, or nil if it needs none.
+func (a *analysis) start(root Root) *context {
 	if root.Func.Blocks == nil || !a.Reach.MayTake(root.Func) {
-		return
+		return nil
 	}
 	c := a.newContext(root.Func, &origin{root.Label, a.Program.Source.PackageOf(root.Func)}, nil)
 	for _, param := range root.Func.Params {
@@ -94,6 +98,21 @@ func (a *analysis) start(root Root) {
 	}
 	for _, captured := range root.Func.FreeVars {
 		a.copy(a.anyLasting, c.node(captured))
+	}
+	return c
+}
+
+// returnsToLibrary gives away the results of a context, which may be nil.
+func (c *context) returnsToLibrary() {
+	if c == nil {
+		return
+	}
+	for _, b := range c.fn.Blocks {
+		if exit, ok := b.Control().(*ir.Return); ok {
+			for _, v := range exit.Results {
+				site{c, exit}.giveAway(c.node(v), lost, "a caller that is not followed")
+			}
+		}
 	}
 }
 

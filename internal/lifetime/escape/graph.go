@@ -14,7 +14,7 @@ const (
 	lasting                      // all that outlives the frame
 	taken                        // arena memory
 	refilled                     // a scratch place, or the array behind one
-	unfollowed                   // whatever a call that has not been followed yet may supply
+	unfollowed                   // whatever the calls that have not been followed yet may supply
 	dataless                     // marks the dynamic type of an interface value
 )
 
@@ -24,11 +24,10 @@ type object struct {
 	made     site
 	contents *node
 
-	arena  ir.Value       // that it is taken from, if known
-	place  *scratch.Place // that it stands for
-	fn     *ir.Function   // of a func value
-	types  typeid.Args    // of fn
-	follow func()         // follows the call
+	arena ir.Value       // that it is taken from, if known
+	place *scratch.Place // that it stands for
+	fn    *ir.Function   // of a func value
+	types typeid.Args    // of fn
 
 	isPublished bool
 	carries     bool     // it reaches arena memory, or a function that takes some
@@ -59,13 +58,18 @@ type trace struct {
 	fact
 	from *trace
 	by   site // a store, call or return worth telling of, or zero
+
+	// A pointer to what is unfollowed keeps all its ways, which lead back to the calls that supply it.
+	others     []*trace
+	follow     func() // at the start of a way
+	isDemanded bool
 }
 
 // A node is a value in one context, or the contents of an object. It is nil if it cannot hold pointers.
 type node struct {
 	traces   []*trace
-	known    map[fact]bool // once there are too many to search
-	sent     int           // how many traces the watchers have had
+	known    map[fact]*trace // once there are too many to search
+	sent     int             // how many traces the watchers have had
 	watchers []func(*trace)
 	outing   *outing // that it is part of, or nil
 }
@@ -77,24 +81,49 @@ type graph struct {
 }
 
 func (g *graph) add(n *node, f fact, from *trace, by site) {
-	if n == nil || n.has(f) || !n.outing.admits() {
+	if n == nil {
+		return
+	}
+	if known := n.find(f); known != nil {
+		if f.to.kind == unfollowed {
+			if known.others = append(known.others, from); known.isDemanded {
+				g.demand(from)
+			}
+		}
+		return
+	}
+	if !n.outing.admits() {
 		return
 	}
 	if n.sent == len(n.traces) {
 		g.pending = append(g.pending, n)
 	}
-	n.traces = append(n.traces, &trace{f, from, by})
-	if n.known != nil {
-		n.known[f] = true
+	t := &trace{fact: f, from: from, by: by}
+	if n.traces = append(n.traces, t); n.known != nil {
+		n.known[f] = t
 	}
 }
 
-func (n *node) has(f fact) bool {
+// demand follows the calls that supply a pointer to what is unfollowed.
+func (g *graph) demand(t *trace) {
+	for pending := []*trace{t}; len(pending) > 0; {
+		t, pending = pending[len(pending)-1], pending[:len(pending)-1]
+		if t == nil || t.isDemanded {
+			continue
+		}
+		if t.isDemanded = true; t.follow != nil {
+			g.later(t.follow)
+		}
+		pending = append(append(pending, t.from), t.others...)
+	}
+}
+
+func (n *node) find(f fact) *trace {
 	const searched = 16
 	if n.known == nil && len(n.traces) > searched {
-		n.known = map[fact]bool{}
+		n.known = map[fact]*trace{}
 		for _, t := range n.traces {
-			n.known[t.fact] = true
+			n.known[t.fact] = t
 		}
 	}
 	if n.known != nil {
@@ -102,10 +131,10 @@ func (n *node) has(f fact) bool {
 	}
 	for _, t := range n.traces {
 		if t.fact == f {
-			return true
+			return t
 		}
 	}
-	return false
+	return nil
 }
 
 // watch calls f for each fact that n has or will get.
@@ -172,7 +201,7 @@ func (g *graph) newObject(kind objectKind, made site) *object {
 		o.contents.outing = made.outing
 	}
 	switch kind {
-	case lasting, unfollowed:
+	case lasting:
 		g.point(o.contents, anywhere, o)
 	case local, refilled:
 		g.whenCarrying(o.contents, func() { g.setCarries(o) })

@@ -28,6 +28,10 @@ func (s site) loadLatest(load *ir.Load, n *node) {
 		}
 	}
 	s.node(load.X).watch(func(addr *trace) {
+		if addr.to.kind == unfollowed {
+			s.add(n, fact{anywhere, addr.pointer}, addr, site{})
+			return
+		}
 		addr.to.contents.watch(func(t *trace) {
 			if rest, ok := t.at.within(addr.in); ok && !slices.ContainsFunc(assigned, rest.startsWith) {
 				s.add(n, fact{rest, t.pointer}, t, site{})

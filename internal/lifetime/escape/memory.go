@@ -2,7 +2,13 @@ package escape
 
 // load copies a part of what an address refers to into a part of a node.
 func (s site) load(addr *node, part path, to *node, into path) {
-	addr.watch(func(t *trace) { s.move(t.to.contents, t.then(part).in, to, into, site{}) })
+	addr.watch(func(t *trace) {
+		if t.to.kind == unfollowed {
+			s.add(to, fact{into.then(anywhere), t.pointer}, t, site{})
+		} else {
+			s.move(t.to.contents, t.then(part).in, to, into, site{})
+		}
+	})
 }
 
 // store copies a value into a part of what an address refers to.
@@ -15,7 +21,7 @@ func (s site) store(addr *node, part path, value *node) {
 		case lasting:
 			s.giveAway(value, stored, "")
 		case unfollowed:
-			s.whenCarrying(value, target.follow)
+			s.whenCarrying(value, func() { s.demand(t) })
 		case taken:
 			s.sinks = append(s.sinks, sink{site: s, value: value, fate: mixed, into: target})
 			fallthrough

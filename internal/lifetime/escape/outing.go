@@ -1,17 +1,38 @@
 package escape
 
+import (
+	"slices"
+
+	"honnef.co/go/tools/go/ir"
+)
+
 // Bounds on the library code under one call from the user's. Past either, the call may keep anything.
 const (
 	maxLibraryContexts = 2000
 	maxLibraryFacts    = 200_000
 )
 
-// An outing is the library code under one call from the user's.
+// An outing is the code under one call from the user's into a library, with what that calls back.
 type outing struct {
-	from            *call
-	given           []*node
-	contexts, facts int
-	isAbandoned     bool
+	from        *call
+	given       []*node
+	contexts    int
+	facts       *int // shared with the outings from the same instruction in other contexts
+	isAbandoned bool
+}
+
+// outingTo returns the outing that a callee is part of, or nil.
+func (k *call) outingTo(fn *ir.Function) *outing {
+	if k.outing != nil || k.Reach.IsOwn(fn) {
+		return k.outing
+	}
+	if k.leaving == nil {
+		if k.libraryFacts[k.instr] == nil {
+			k.libraryFacts[k.instr] = new(int)
+		}
+		k.leaving = &outing{from: k, facts: k.libraryFacts[k.instr], given: append(slices.Clip(k.args), k.node(k.common.Value))}
+	}
+	return k.leaving
 }
 
 // abandon stops following an outing, and takes its call for one that cannot be seen.
@@ -27,8 +48,13 @@ func (o *outing) admits() bool {
 	if o == nil {
 		return true
 	}
-	if o.facts++; o.facts > maxLibraryFacts || o.contexts > maxLibraryContexts {
+	if *o.facts++; *o.facts > maxLibraryFacts || o.contexts > maxLibraryContexts {
 		o.abandon("more library code than is followed")
 	}
 	return !o.isAbandoned
 }
+
+func (c *context) isAbandoned() bool { return c.outing != nil && c.outing.isAbandoned }
+
+// isChecked reports whether the arena memory that a context takes is followed.
+func (c *context) isChecked() bool { return !c.isAbandoned() && !c.isCold }

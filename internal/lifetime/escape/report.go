@@ -40,9 +40,10 @@ func (l leak) memory() *object { return l.through[len(l.through)-1].to }
 
 func (a *analysis) report(list *verdict.List) {
 	for _, s := range a.sinks {
-		if s.outing != nil && s.outing.isAbandoned {
+		if s.isAbandoned() {
 			continue
 		}
+		placed := map[site]bool{}
 		for _, l := range s.leaks() {
 			if l.fate == mixed && !a.areApart(l.into.arena, l.memory().arena) {
 				continue
@@ -53,7 +54,10 @@ func (a *analysis) report(list *verdict.List) {
 					l.site, l.fate = t.by, stored
 				}
 			}
-			l.place(list, l.site, false, map[*context]bool{})
+			if !placed[l.site] {
+				placed[l.site] = true
+				l.place(list, l.site, false, map[*context]bool{})
+			}
 		}
 	}
 }
@@ -146,6 +150,9 @@ func (l leak) place(list *verdict.List, at site, isWaived bool, seen map[*contex
 
 // culprits returns the callers of a context that hand it something that carries, or all if none does.
 func (c *context) culprits() []*call {
+	if len(c.callers) < 2 {
+		return c.callers
+	}
 	isInnocent := func(k *call) bool {
 		return !slices.ContainsFunc(append(slices.Clip(k.args), k.nodes[k.common.Value]), func(n *node) bool {
 			return n != nil && slices.ContainsFunc(n.traces, func(t *trace) bool { return t.to.carries })

@@ -18,12 +18,13 @@ import (
 
 // An Index answers for one program.
 type Index struct {
-	prog     *program.Program
-	traits   []traits // by package index
-	compiled map[*machine.Func]bool
-	library  map[string]bool
-	places   scratch.Places
-	takers   map[*ir.Function]bool
+	prog        *program.Program
+	traits      []traits // by package index
+	compiled    map[*machine.Func]bool
+	library     map[string]bool
+	places      scratch.Places
+	takers      map[*ir.Function]bool
+	takingCalls map[any]bool // by method or arity
 
 	loaded   []*source.Package
 	users    map[any][]user // by the key of what they use
@@ -49,10 +50,12 @@ type user struct {
 // New indexes the user's packages.
 func New(prog *program.Program, places scratch.Places) *Index {
 	x := &Index{
-		prog: prog, places: places, takers: map[*ir.Function]bool{}, compiled: map[*machine.Func]bool{}, library: map[string]bool{},
+		prog: prog, places: places, takers: map[*ir.Function]bool{}, takingCalls: map[any]bool{},
+		compiled: map[*machine.Func]bool{}, library: map[string]bool{},
 		users: map[any][]user{}, outward: map[any]bool{}, values: map[any]bool{}, releases: map[*ir.Function]bool{},
 	}
 	x.surveyPackages()
+	x.findTakers()
 	var first, rest []*source.Package
 	for _, pkg := range prog.Source.Packages {
 		switch {

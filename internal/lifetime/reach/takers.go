@@ -1,6 +1,8 @@
 package reach
 
 import (
+	"go/types"
+	"maps"
 	"slices"
 
 	"honnef.co/go/tools/go/ir"
@@ -8,6 +10,47 @@ import (
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/op"
 	"github.com/zeroalloc/zeroalloc/internal/source"
 )
+
+// findTakers works out which dynamic calls may take, from the functions that can name an arena.
+func (x *Index) findTakers() {
+	var near []*source.Package
+	for _, pkg := range x.prog.Source.Packages {
+		if x.KnowsArena(pkg) && pkg.Path != op.ArenaPath {
+			near = append(near, pkg)
+		}
+	}
+	source.Each(near, func(pkg *source.Package) { pkg.Funcs() })
+	for count := -1; count != len(x.takers); {
+		count = len(x.takers)
+		for _, pkg := range near {
+			for _, fn := range pkg.Funcs() {
+				if !x.MayTake(fn) {
+					continue
+				}
+				x.takingCalls[funcKey(fn.Signature)] = true
+				if f := op.Declared(fn); f != nil && f.Signature().Recv() != nil {
+					x.takingCalls[methodKey(f)] = true
+				}
+			}
+		}
+		maps.DeleteFunc(x.takers, func(_ *ir.Function, takes bool) bool { return !takes }) // that may have changed
+	}
+}
+
+// An arity stands for any func value with so many parameters and results, which allows for generic ones.
+type arity struct{ params, results int }
+
+func funcKey(sig *types.Signature) arity { return arity{sig.Params().Len(), sig.Results().Len()} }
+
+// CallMayTake reports whether some function that fits a dynamic call may take.
+func (x *Index) CallMayTake(call *ir.CallCommon) bool {
+	if call.IsInvoke() {
+		return x.takingCalls[methodKey(call.Method)]
+	}
+	key := funcKey(call.Signature())
+	asMethodExpression := arity{key.params - 1, key.results}
+	return x.takingCalls[key] || x.takingCalls[asMethodExpression] || slices.ContainsFunc(call.Args, func(arg ir.Value) bool { return op.IsArena(arg.Type()) })
+}
 
 // MayTake reports whether a function can get arena memory other than from its arguments, or change which
 // arena or mark its caller works with.
@@ -21,7 +64,7 @@ func (x *Index) MayTake(fn *ir.Function) bool {
 	if !x.IsOwn(fn) && !x.IsNearArena(fn) {
 		return false
 	}
-	x.takers[fn] = true // for a cycle of calls
+	x.takers[fn] = false // for a cycle of calls, until the next round
 	if body := x.prog.Source.Body(fn); body != fn {
 		x.takers[fn] = body != nil && x.MayTake(body)
 	} else {
@@ -33,7 +76,7 @@ func (x *Index) MayTake(fn *ir.Function) bool {
 func (x *Index) leadsToArena(instr ir.Instruction) bool {
 	switch instr := instr.(type) {
 	case ir.CallInstruction:
-		if call := instr.Common(); call.StaticCallee() == nil && source.Builtin(call) == "" {
+		if call := instr.Common(); call.StaticCallee() == nil && source.Builtin(call) == "" && x.CallMayTake(call) {
 			return true
 		}
 	case *ir.Store:

@@ -201,3 +201,16 @@ func goodConstantFlag(w *world, a *arena.Arena) {
 	w.rename(text(a), true)
 	w.rename("default", false)
 }
+
+type source interface{ supply() []int }
+
+type supplier struct{ a *arena.Arena }
+
+func (s supplier) supply() []int { return cells(s.a) }
+
+func (w *world) currentSource() source { return w.source }
+
+//hot:frame
+func badSuppliedThroughGetter(w *world, a *arena.Arena) {
+	w.cells = w.currentSource().supply() // want `keeps arena memory`
+}

@@ -43,6 +43,7 @@ type world struct {
 	keep    func([]int)
 	read    func([]int)
 	reader  sink
+	source  source
 	log     keeper.Log
 	buffer  bytes.Buffer
 	hash    hash.Hash64
@@ -70,6 +71,7 @@ func frames(run func(*world, *arena.Arena)) any {
 	w.keep = func(cells []int) { w.cells = cells } // want `keeps arena memory`
 	w.read = func(cells []int) { w.sum += cells[0] }
 	keeper.SetHook(w.calledBack)
+	w.source = supplier{w.frame}
 	for _, a := range []*arena.Arena{w.frame, w.level} {
 		arena.Reserve[*item](a, 64)
 		arena.Reserve[node](a, 64)
