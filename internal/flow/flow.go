@@ -7,11 +7,13 @@
 package flow
 
 import (
+	"cmp"
 	"go/types"
 	"slices"
 
 	"honnef.co/go/tools/go/ir"
 
+	"github.com/zeroalloc/zeroalloc/internal/buildgraph"
 	"github.com/zeroalloc/zeroalloc/internal/machine"
 	"github.com/zeroalloc/zeroalloc/internal/program"
 	"github.com/zeroalloc/zeroalloc/internal/source"
@@ -28,7 +30,8 @@ type Resolver struct {
 	exposed    map[*source.Package]map[string]bool
 	reachable  map[*ir.Function]bool
 	traces     map[any]*trace
-	funcValues map[string][]Target
+	funcValues map[guessKey][]Target
+	islands    map[*buildgraph.Package]island
 	depth      int
 }
 
@@ -41,7 +44,8 @@ func New(prog *program.Program, reach func() *machine.Reach) *Resolver {
 		exposed:    map[*source.Package]map[string]bool{},
 		reachable:  map[*ir.Function]bool{},
 		traces:     map[any]*trace{},
-		funcValues: map[string][]Target{},
+		funcValues: map[guessKey][]Target{},
+		islands:    map[*buildgraph.Package]island{},
 	}
 }
 
@@ -65,6 +69,9 @@ type Result struct {
 
 	// Sealed is set if no code outside the view could add a target, so that no targets mean nil.
 	Sealed bool
+
+	// Sifted is set if an assertion on the way rules out a type, so that no targets mean that it always fails.
+	Sifted bool
 }
 
 // A Gap is a reason why the targets of a value are not all known.
@@ -114,8 +121,10 @@ func (r *Resolver) Funcs(from Place, sig *types.Signature, within *ir.Function) 
 			result.Targets = append(result.Targets, target)
 		}
 	}
+	home := r.islandOfPlace(from)
+	result.Targets = r.keepOn(home, result.Targets)
 	if t.mustGuess(result) {
-		for _, guess := range r.guessFuncs(sig) {
+		for _, guess := range r.guessFuncs(sig, cmp.Or(home, r.islandOfFunc(within))) {
 			if !slices.ContainsFunc(result.Targets, func(t Target) bool { return t.Func == guess.Func }) {
 				result.Targets = append(result.Targets, guess)
 			}
@@ -137,13 +146,20 @@ func (r *Resolver) Types(from Place, iface *types.Interface, method *types.Func,
 	}
 	t := r.trace(from)
 	result := r.begin(t)
-	for _, target := range t.types {
+	home, found := r.islandOfPlace(from), t.types
+	// What is registered with the standard library, such as a log handler, counts wherever that is done.
+	if method.Pkg() != nil && r.islandOfSource(r.prog.Source.Package(method.Pkg().Path())) != anywhere {
+		found = r.keepOn(cmp.Or(home, r.islandOfFunc(within)), slices.Clone(found))
+	}
+	for _, target := range found {
 		if typeid.MayImplement(target.Type, iface) {
 			result.Targets = append(result.Targets, target)
+		} else {
+			result.Sifted = true
 		}
 	}
 	if t.mustGuess(result) {
-		result.Targets = append(result.Targets, r.GuessTypes(iface, method, within).Targets...)
+		result.Targets = append(result.Targets, r.keepOn(home, r.GuessTypes(iface, method, within).Targets)...)
 		if t.lost && result.Gap == NoGap && r.importerCanImplement(iface, within) {
 			result.Gap, result.Through = Exported, "the interface"
 		}

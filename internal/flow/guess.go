@@ -20,7 +20,9 @@ func (r *Resolver) GuessTypes(iface *types.Interface, method *types.Func, within
 		q.Interface = append(q.Interface, linkMethod(m))
 	}
 	pkg := r.prog.Source.PackageOf(within)
-	return r.Guess(q, pkg == nil || pkg.Standard)
+	result := r.Guess(q, pkg == nil || pkg.Standard)
+	result.Targets = r.keepOn(r.islandOfSource(pkg), result.Targets)
+	return result
 }
 
 // Guess returns the implementations for q. A call in the standard library may be on what reflection found.
@@ -59,14 +61,21 @@ func (r *Resolver) typeOf(impl machine.Implementation) types.Type {
 	return obj.Type()
 }
 
-// guessFuncs returns every function value with a signature that reachable code outside the standard
-// library makes, or gets from the standard library.
-func (r *Resolver) guessFuncs(sig *types.Signature) []Target {
-	key := typeid.Of(sig)
+type guessKey struct {
+	signature string
+	home      island
+}
+
+// guessFuncs returns every function value with a signature that reachable code on an island makes, or gets
+// from the standard library.
+func (r *Resolver) guessFuncs(sig *types.Signature, home island) []Target {
+	key := guessKey{typeid.Of(sig), home}
 	if targets, ok := r.funcValues[key]; ok {
 		return targets
 	}
-	packages := slices.DeleteFunc(slices.Clone(r.prog.Source.Packages), func(p *source.Package) bool { return p.Standard })
+	packages := slices.DeleteFunc(slices.Clone(r.prog.Source.Packages), func(p *source.Package) bool {
+		return p.Standard || home != anywhere && r.islandOfSource(p) != home
+	})
 	t := r.newTrace()
 	for _, idx := range r.open(packages, nil) {
 		for _, use := range idx.funcValues {
@@ -83,6 +92,7 @@ func (r *Resolver) guessFuncs(sig *types.Signature) []Target {
 			targets = append(targets, target)
 		}
 	}
+	targets = r.keepOn(home, targets)
 	r.funcValues[key] = targets
 	return targets
 }

@@ -3,6 +3,7 @@
 package runtimefn_test
 
 import (
+	"errors"
 	"iter"
 	"maps"
 	"os"
@@ -161,5 +162,18 @@ func TestPoolAllocatesOnlyUntilItIsWarm(t *testing.T) {
 	}
 	if n := testing.AllocsPerRun(10, func() { new(sync.Pool).Put(&number) }); n < 2 {
 		t.Errorf("a new pool and its first Put make %v allocations, want the pool and its lists", n)
+	}
+}
+
+type wideError struct{ a, b, c int }
+
+func (wideError) Error() string { return "wide" }
+
+func TestErrorsAsSetsItsTargetWithoutAllocating(t *testing.T) {
+	var err error = wideError{a: number}
+	for _, target := range []any{new(wideError), new(error), new(any), new(interface{ Error() string })} {
+		if n := testing.AllocsPerRun(100, func() { errors.As(err, target) }); n != 0 {
+			t.Errorf("a target of type %T makes %v allocations, want 0", target, n)
+		}
 	}
 }

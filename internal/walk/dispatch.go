@@ -88,7 +88,8 @@ func (x *expansion) receiverType(call *ir.CallCommon) types.Type {
 }
 
 // reportGaps makes a call unknown if it may have other targets, or has none. A library's hook that nothing
-// can set is never called, and neither is the user's if it is tested for nil.
+// can set is never called, and neither is the user's if it is tested for nil. Nor is an optional
+// method that none of the value's types has.
 func (x *expansion) reportGaps(d *dispatcher, instr ir.CallInstruction) {
 	what := "function"
 	if instr.Common().IsInvoke() {
@@ -103,7 +104,7 @@ func (x *expansion) reportGaps(d *dispatcher, instr ir.CallInstruction) {
 			remedyContract)
 	case d.gap.Gap == flow.Untraceable:
 		d.it.site = unknownSite("", "calls a func value that cannot be traced to where it is made", remedyWaive)
-	case d.targets == 0 && (d.unsealed || x.own && !isTestedForNil(instr)):
+	case d.targets == 0 && !(d.sifted && isAsserted(instr.Common().Value)) && (d.unsealed || x.own && !isTestedForNil(instr)):
 		d.it.site = unknownSite("", "has no "+what+" in view; check it with the code that supplies one, or make it a //hot:frame contract",
 			"check the packages that supply it too, or "+remedyContract)
 	}
@@ -112,6 +113,17 @@ func (x *expansion) reportGaps(d *dispatcher, instr ir.CallInstruction) {
 func isTestedForNil(instr ir.CallInstruction) bool {
 	for test := range branch.Tests(instr.Block()) {
 		if v, isNil := test.Zero(); v != nil && !isNil && flow.Value(v) == flow.Value(instr.Common().Value) {
+			return true
+		}
+	}
+	return false
+}
+
+// isAsserted reports whether v comes of a type switch, or of an assertion that may fail without a panic.
+func isAsserted(v ir.Value) bool {
+	if part, ok := v.(*ir.Extract); ok {
+		switch part.Tuple.(type) {
+		case *ir.TypeAssert, *ir.TypeSwitch:
 			return true
 		}
 	}

@@ -28,6 +28,7 @@ type dispatcher struct {
 	targets  int // found so far, inert ones too
 	compiled []*machine.Func
 	unsealed bool // some part of the answer could be added to from outside the view
+	sifted   bool // an assertion has ruled out some type
 	gap      flow.Result
 }
 
@@ -37,6 +38,7 @@ func (w *Walker) newDispatcher(it *item, within *ir.Function, args []known.Value
 
 func (d *dispatcher) note(result flow.Result) {
 	d.unsealed = d.unsealed || !result.Sealed
+	d.sifted = d.sifted || result.Sifted
 	if d.gap.Gap == flow.NoGap {
 		d.gap = result
 	}
