@@ -22,6 +22,8 @@ type Toolchain struct {
 	OS      string `json:"GOOS"`
 	Arch    string `json:"GOARCH"`
 	Flags   string `json:"GOFLAGS"`
+
+	Tuned bool `json:"-"` // the compiler is given flags, which may turn optimizations off
 }
 
 // FindToolchain asks the go command for its configuration, and refuses one that cannot be checked.
@@ -34,6 +36,7 @@ func FindToolchain(c Config) (Toolchain, error) {
 	if err := json.Unmarshal(out, &t); err != nil {
 		return t, fmt.Errorf("reading the output of go env: %w", err)
 	}
+	t.Tuned = strings.Contains(t.Flags+strings.Join(c.Flags, " "), "gcflags")
 	return t, t.check(runtime.Version(), c.Flags)
 }
 

@@ -70,3 +70,6 @@ func precedes(a, b ir.Instruction) bool {
 
 // HasOuter reports whether the function is a func literal whose making is part of the context.
 func (e *Env) HasOuter() bool { return e.context.Outer != nil }
+
+// Outer returns the Env in which the func literal was made, or nil.
+func (e *Env) Outer() *Env { return e.context.Outer }

@@ -46,6 +46,8 @@ func (e *Env) constant(c *ir.Const) Value {
 	switch c.Type().Underlying().(type) {
 	case *types.Pointer, *types.Slice, *types.Map, *types.Chan, *types.Signature:
 		return Value{Nil: IsNil}
+	case *types.Struct:
+		return e.zero(c.Type())
 	}
 	if typeid.IsInterface(c.Type()) || c.Type() == types.Typ[types.UntypedNil] {
 		return Value{Nil: IsNil}
@@ -103,7 +105,11 @@ func (e *Env) eval(v ir.Value) Value {
 	case *ir.IndexAddr:
 		return Value{Origin: e.value(v.X).Origin}
 	case *ir.Slice:
-		return Value{Origin: e.value(v.X).Origin}
+		slice := Value{Origin: e.value(v.X).Origin}
+		if _, ofArray := v.X.Type().Underlying().(*types.Pointer); ofArray {
+			slice.Nil = NotNil
+		}
+		return slice
 	case *ir.Call:
 		return e.result(v, 0)
 	}

@@ -1,6 +1,7 @@
 package known
 
 import (
+	"go/constant"
 	"go/types"
 	"slices"
 
@@ -25,6 +26,29 @@ func (e *Env) literal(t types.Type, values []ir.Value) Value {
 		return Value{}
 	}
 	return Value{Fields: &fields}
+}
+
+// zero returns what is known of the zero value of a struct.
+func (e *Env) zero(t types.Type) Value {
+	var values []ir.Value
+	for f := range t.Underlying().(*types.Struct).Fields() {
+		values = append(values, ir.NewConst(zeroOf(f.Type()), f.Type(), nil))
+	}
+	return e.literal(t, values)
+}
+
+// zeroOf returns the zero of a boolean, integer or string type, and nil for any other.
+func zeroOf(t types.Type) constant.Value {
+	switch basic, ok := t.Underlying().(*types.Basic); {
+	case !ok:
+	case basic.Info()&types.IsBoolean != 0:
+		return constant.MakeBool(false)
+	case basic.Info()&types.IsInteger != 0:
+		return constant.MakeInt64(0)
+	case basic.Info()&types.IsString != 0:
+		return constant.MakeString("")
+	}
+	return nil
 }
 
 // isSwitch reports whether t is a flag, an enumeration, a func or an interface.

@@ -53,6 +53,9 @@ type Value struct {
 
 	// Transient is set if what a callee grows through this argument is dropped with the frame.
 	Transient bool
+
+	// Roomy is set for a map on a caller's stack that has room for all that is ever assigned to it.
+	Roomy bool
 }
 
 // HasOrigin reports whether v.Origin is set.
@@ -64,6 +67,9 @@ type Context struct {
 	TypeArgs []types.Type // one for each type parameter, nil where it is not known, or none
 	Closure  *ir.MakeClosure
 	Outer    *Env // in which a func literal was made
+
+	// ResultStays is set if the call is inlined, and its one result does not escape from the caller.
+	ResultStays bool
 }
 
 // A World holds the Envs of a program.
@@ -155,6 +161,9 @@ func (w *World) Key(c Context) string {
 			fmt.Fprintf(&b, "%d[%s]", i, typeid.Of(arg))
 		}
 	}
+	if c.ResultStays {
+		b.WriteString("stays")
+	}
 	if c.Outer != nil {
 		fmt.Fprintf(&b, "in %p %p", c.Outer, c.Closure)
 	}
@@ -162,7 +171,7 @@ func (w *World) Key(c Context) string {
 }
 
 func (w *World) writeKey(b *strings.Builder, v Value) {
-	fmt.Fprintf(b, "(%d %t", v.Nil, v.Transient)
+	fmt.Fprintf(b, "(%d %t %t", v.Nil, v.Transient, v.Roomy)
 	if v.Const != nil {
 		b.WriteString(" " + v.Const.ExactString())
 	}

@@ -34,6 +34,9 @@ func (e *Env) rangeWithin(v ir.Value, depth int) *proof.Interval {
 		if source.Builtin(&v.Call) == "len" && e.value(v.Call.Args[0]).Bounds != nil {
 			return &e.value(v.Call.Args[0]).Bounds.Len
 		}
+		if source.Builtin(&v.Call) == "cap" && e.value(v.Call.Args[0]).Bounds != nil {
+			return &proof.Interval{Min: e.value(v.Call.Args[0]).Bounds.Cap, Max: math.MaxInt64}
+		}
 	case *ir.Convert:
 		r := e.rangeWithin(v.X, depth-1)
 		fits := func(n int64) bool { return e.integer(constant.MakeInt64(n), v.Type()).Const != nil }

@@ -31,6 +31,9 @@ func (p *Prover) staysLocal(instr ir.Instruction) bool {
 	return f.stays(expr) && !f.followsInlinedGoto(expr)
 }
 
+// ResultStays reports whether the string that a call returns does not escape.
+func (p *Prover) ResultStays(call *ir.Call) bool { return p.staysLocal(call) }
+
 // followsInlinedGoto reports whether a function with a goto may be inlined
 // between expr and the declaration of something that holds its value. The
 // compiler takes all the rest of the block for the body of that goto's loop.
@@ -147,12 +150,13 @@ func (f *flow) staysInTarget(stmt, expr ast.Node, result int) bool {
 }
 
 // returns notes that the value reaches a result. From the function that made
-// it, that is an escape.
+// it, that is an escape, unless it is inlined: its result is then a variable
+// of the caller, declared outside its loops.
 func (f *flow) returns(result int) bool {
 	if !slices.Contains(f.results, result) {
 		f.results = append(f.results, result)
 	}
-	return f.depth > 0 && isSequence(f.fn.Signature.Results().At(result).Type())
+	return (f.depth > 0 || f.prover.context.ResultStays && f.loops == 0) && isSequence(f.fn.Signature.Results().At(result).Type())
 }
 
 func (f *flow) staysInName(id *ast.Ident) bool {

@@ -79,6 +79,10 @@ type Context struct {
 	// append is not proved without it. It may be nil.
 	Spares func(*ir.Call, Variable) bool
 
+	// ResultStays is set if the function is inlined where its one result does
+	// not escape.
+	ResultStays bool
+
 	// Brief cuts the work spent on each question to a small fraction.
 	Brief bool
 

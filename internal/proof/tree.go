@@ -72,7 +72,7 @@ func newTree(fn *ir.Function) *tree {
 	for _, b := range fn.Blocks {
 		for _, instr := range b.Instrs {
 			switch instr.(type) {
-			case *ir.Call, *ir.Convert, *ir.BinOp:
+			case *ir.Call, *ir.Convert, *ir.BinOp, *ir.MakeSlice:
 				// Implicit instructions that use a value come later, and may share its source.
 				if t.instrs[instr.Source()] == nil {
 					t.instrs[instr.Source()] = instr

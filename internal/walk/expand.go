@@ -37,6 +37,7 @@ func (w *Walker) expand(n *node) {
 		case c.IsInert() || effect == runtimefn.RunsDefers:
 		case effect == runtimefn.MoveSlice:
 			moves = append(moves, c)
+		case isLeaf && x.switchCoroutine(c.Line):
 		case isLeaf:
 			x.runtimeCall(c, effect)
 		default:
@@ -146,6 +147,7 @@ func (x *expansion) directCall(line int, frames ...*machine.Frame) {
 			}
 		}
 	}
+	isInlined := slices.Contains(x.frame.Inlined, frames[0]) && !callee.IsWrapper()
 	var named, vague []ir.Instruction
 	for _, call := range x.index.on(line, isCall) {
 		switch x.relate(call.(*ir.Call), callee) {
@@ -159,7 +161,9 @@ func (x *expansion) directCall(line int, frames ...*machine.Frame) {
 	live := x.onPath(named)
 	for _, call := range live {
 		if call := call.(*ir.Call); !x.env.Prover().CallFits(call) {
-			connect(x.callItem(call), x.directTarget(call))
+			t := x.directTarget(call)
+			t.context.ResultStays = isInlined && x.keepsResult(call)
+			connect(x.callItem(call), t)
 		}
 	}
 	if len(live) == 0 || len(frames) == 1 && len(named) < x.countCalls(line, callee) {
@@ -174,6 +178,13 @@ func (x *expansion) directCall(line int, frames ...*machine.Frame) {
 		}
 		connect(x.newItem(call, line), nil)
 	}
+}
+
+// keepsResult reports whether a call names a plain function, whose one result is a string that does not escape.
+func (x *expansion) keepsResult(call *ir.Call) bool {
+	fn := call.Call.StaticCallee()
+	return fn != nil && fn.Object() != nil && !source.IsWrapper(fn) && len(known.TypeArgsOf(fn)) == 0 &&
+		isString(call.Type()) && x.env.Prover().ResultStays(call)
 }
 
 // countCalls returns how often the frame calls or inlines a function on a line.
@@ -261,6 +272,7 @@ func (x *expansion) arguments(call ir.CallInstruction) []known.Value {
 	for _, arg := range call.Common().Args {
 		v := x.env.Argument(arg, call)
 		v.Transient = upkeep.IsDropped(arg, call, x.env)
+		v.Roomy = v.Roomy || x.isRoomy(arg)
 		args = append(args, x.located(v))
 	}
 	return args

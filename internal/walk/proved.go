@@ -2,6 +2,7 @@ package walk
 
 import (
 	"go/ast"
+	"go/constant"
 	"go/types"
 	"slices"
 
@@ -10,7 +11,9 @@ import (
 	"github.com/zeroalloc/zeroalloc/internal/known"
 	"github.com/zeroalloc/zeroalloc/internal/machine"
 	"github.com/zeroalloc/zeroalloc/internal/runtimefn"
+	"github.com/zeroalloc/zeroalloc/internal/source"
 	"github.com/zeroalloc/zeroalloc/internal/typeid"
+	"github.com/zeroalloc/zeroalloc/internal/upkeep"
 )
 
 // isProved reports whether an instruction cannot allocate, although its code calls an allocator.
@@ -23,17 +26,17 @@ func (x *expansion) isProved(instr ir.Instruction, effect runtimefn.Effect) bool
 			// It is part of the finding for the literal, or else the map is on the stack and starts empty.
 			return x.callsMakeMap(made) || x.env.Prover().LiteralFits(made)
 		}
-		made := x.env.Prover().MapStaysSmall(instr)
-		return made != nil && made.Source() != nil && !x.callsMakeMap(made)
+		return x.env.Value(instr.Map).Roomy || x.isOnStack(x.env.Prover().MapStaysSmall(instr)) || x.isRoomy(instr.Map)
 	case *ir.BinOp, *ir.Convert:
 		return effect != runtimefn.NewObject && x.env.Prover().StringFits(instr)
 	case *ir.MakeSlice:
 		slice, ok := instr.Type().Underlying().(*types.Slice)
-		return effect == runtimefn.MakeSlice && (ok && x.sizeOf(slice.Elem()) == 0 || x.env.Prover().Bounds(instr.Cap, instr).Value.Max <= 0)
+		return effect == runtimefn.MakeSlice && (ok && x.sizeOf(slice.Elem()) == 0 || x.env.Prover().Bounds(instr.Cap, instr).Value.Max <= 0 ||
+			!x.prog.Source.Build.Toolchain.Tuned && x.env.Prover().MakeFits(instr))
 	case *ir.Alloc:
 		return effect == runtimefn.MakeSlice && x.sizeOf(typeid.Deref(instr.Type())) == 0
 	case *ir.MakeInterface:
-		return effect == runtimefn.Box && (x.isSmallInteger(instr) || x.isNilSlice(instr.X))
+		return effect == runtimefn.Box && (x.isSmallInteger(instr) || x.isEmpty(instr.X))
 	}
 	return false
 }
@@ -49,6 +52,16 @@ func (x *expansion) isWorthProving(call *ir.Call) bool {
 func isEntryOf(update *ir.MapUpdate, made *ir.MakeMap) bool {
 	literal, ok := made.Source().(*ast.CompositeLit)
 	return ok && update.Source() != nil && literal.Pos() <= update.Source().Pos() && update.Source().End() <= literal.End()
+}
+
+// isRoomy reports whether v is a map on this frame's stack that has room for all that is ever assigned to it.
+func (x *expansion) isRoomy(v ir.Value) bool {
+	_, isMap := v.Type().Underlying().(*types.Map)
+	return isMap && x.isOnStack(x.env.Prover().SharedMapFits(v))
+}
+
+func (x *expansion) isOnStack(made *ir.MakeMap) bool {
+	return made != nil && made.Source() != nil && !x.callsMakeMap(made)
 }
 
 // callsMakeMap reports whether the machine code has the runtime make a map, and not the stack.
@@ -70,8 +83,11 @@ func (x *expansion) isSmallInteger(box *ir.MakeInterface) bool {
 	return value.Min >= 0 && value.Max <= 255
 }
 
-// isNilSlice reports whether v is a nil slice, which the runtime boxes as its shared zero value.
-func (x *expansion) isNilSlice(v ir.Value) bool {
+// isEmpty reports whether v is a nil slice or an empty string, which the runtime boxes as its shared zero value.
+func (x *expansion) isEmpty(v ir.Value) bool {
+	if c := x.env.Value(v).Const; c != nil && c.Kind() == constant.String {
+		return isString(v.Type()) && constant.StringVal(c) == ""
+	}
 	_, isSlice := v.Type().Underlying().(*types.Slice)
 	return isSlice && x.env.Value(v).Nil == known.IsNil
 }
@@ -82,4 +98,32 @@ func (x *expansion) sizeOf(t types.Type) int64 {
 		return -1
 	}
 	return x.prog.Source.Sizes.Sizeof(t)
+}
+
+// movesNothing reports whether the slice that a line hands on is never in a stack buffer, so that there is
+// nothing to move to the heap. Only a literal or an append that does not fit puts it there.
+func (x *expansion) movesNothing(line int) bool {
+	fn, onLine := x.env.Fn, x.index.byLine[line]
+	// Once calls are inlined, the slice could be another function's.
+	if fn.Parent() != nil || len(fn.AnonFuncs) > 0 || fn.Source() == nil || slices.ContainsFunc(onLine, isCall) {
+		return false
+	}
+	fed := false
+	for instr := range source.Instructions(fn) {
+		switch instr := instr.(type) {
+		case *ir.Slice:
+			if _, isLiteral := instr.Source().(*ast.CompositeLit); isLiteral {
+				return false
+			}
+		case *ir.Call:
+			if source.Builtin(&instr.Call) != "append" || x.isOffPath(instr) {
+				break
+			}
+			if !x.isProved(instr, runtimefn.GrowSlice) {
+				return false
+			}
+			fed = fed || slices.ContainsFunc(onLine, func(user ir.Instruction) bool { return upkeep.Feeds(instr, user) })
+		}
+	}
+	return fed
 }

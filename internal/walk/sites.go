@@ -158,7 +158,7 @@ func (x *expansion) move(c machine.Call) {
 			return
 		}
 	}
-	if !x.isExcusedLine(c.Line, func(ir.Instruction) bool { return false }) {
+	if !x.isExcusedLine(c.Line, func(ir.Instruction) bool { return false }) && !x.movesNothing(c.Line) {
 		x.describeBare(x.newItem(nil, c.Line), c, runtimefn.MoveSlice)
 	}
 }

@@ -163,8 +163,15 @@ func overLines(line string) (sum int) {
 	return sum
 }
 
+// Unmeasured: what next allocates is on the stack of the coroutine.
+//
 //hot:frame
 func pulled() {
-	_, stop := iter.Pull(stored) // want "^closure:"
-	stop()                       // want "^unknown:"
+	next, _ := iter.Pull(boxes) // want "^closure:"
+	next()                      // want "^closure:"
+}
+
+func boxes(yield func(*int) bool) {
+	for yield(kept) {
+	}
 }

@@ -1,0 +1,70 @@
+package proof
+
+import (
+	"slices"
+
+	"honnef.co/go/tools/go/ir"
+)
+
+// SharedMapFits returns the instruction that made the map m if, provided that
+// the map is on the stack, no assignment to it allocates, here or in a callee.
+// That is so if at most eight can run in all. Otherwise it returns nil.
+func (p *Prover) SharedMapFits(m ir.Value) *ir.MakeMap {
+	made := makerOf(m)
+	if made == nil || !p.fitsSlots(made.Type()) || p.context.mostUpdates(made, 0) > groupSlots {
+		return nil
+	}
+	if made.Reserve != nil && p.Bounds(made.Reserve, made).Value.Max > groupSlots {
+		return nil
+	}
+	return made
+}
+
+// mostUpdates bounds the assignments to the map m in one run of its function.
+// It exceeds groupSlots if one is in a loop, or if there could be others.
+func (c Context) mostUpdates(m ir.Value, depth int) (total int) {
+	const many = groupSlots + 1
+	for _, use := range *m.Referrers() {
+		n := 0
+		switch use := use.(type) {
+		case *ir.MapLookup, *ir.Range, *ir.BinOp, *ir.BlankStore:
+		case *ir.MapUpdate:
+			if n = 1; use.Key == m || use.Value == m {
+				return many
+			}
+		case *ir.ChangeType:
+			n = c.mostUpdates(use, depth)
+		case *ir.Call:
+			if c.neverInserts(&use.Call, m, depth) {
+				break
+			}
+			callee := c.body(&use.Call)
+			if callee == nil || depth == maxCallDepth {
+				return many
+			}
+			for i, arg := range use.Call.Args {
+				if arg == m {
+					n += c.mostUpdates(callee.Params[i], depth+1)
+				}
+			}
+		default:
+			return many
+		}
+		if total += n; total > groupSlots || n > 0 && repeats(use.Block()) {
+			return many
+		}
+	}
+	return total
+}
+
+// repeats reports whether b lies on a cycle.
+func repeats(b *ir.BasicBlock) bool {
+	pending, seen := slices.Clone(b.Succs), map[*ir.BasicBlock]bool{}
+	for i := 0; i < len(pending) && !seen[b]; i++ {
+		if !seen[pending[i]] {
+			seen[pending[i]] = true
+			pending = append(pending, pending[i].Succs...)
+		}
+	}
+	return seen[b]
+}
