@@ -27,6 +27,8 @@ type Env struct {
 	taken   map[edge]bool // only while solving
 	solving bool
 
+	mindsRoom *bool // nil until FittingAppends asks
+
 	// What Forget drops.
 	values   map[ir.Value]*Value // nil for the zero Value
 	prover   *proof.Prover

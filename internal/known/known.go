@@ -70,6 +70,9 @@ type Context struct {
 
 	// ResultStays is set if the call is inlined, and its one result does not escape from the caller.
 	ResultStays bool
+
+	// Fitting lists the function's appends for which the caller has made sure of room.
+	Fitting []*ir.Call
 }
 
 // A World holds the Envs of a program.
@@ -160,6 +163,9 @@ func (w *World) Key(c Context) string {
 		if arg != nil {
 			fmt.Fprintf(&b, "%d[%s]", i, typeid.Of(arg))
 		}
+	}
+	for _, call := range c.Fitting {
+		fmt.Fprintf(&b, "fits %p", call)
 	}
 	if c.ResultStays {
 		b.WriteString("stays")

@@ -66,6 +66,9 @@ func (e *engine) callMayWrite(f *frame, call *ir.Call, p place) bool {
 	if pkg, _ := calleeName(&call.Call); pkg == "math" || pkg == "math/bits" {
 		return false
 	}
+	if makesBytes(&call.Call) {
+		return false
+	}
 	if outputBound(&call.Call) != nil {
 		return p.punned() || p.fitsIn(types.Typ[types.Byte])
 	}

@@ -54,6 +54,9 @@ func (e *engine) call(f *frame, call *ir.Call) *term {
 		if output := outputBound(&call.Call); output != nil {
 			return e.formatted(f, call, output)
 		}
+		if makesBytes(&call.Call) {
+			return e.result(f, call, func(t *term) { t.always(equal(t.len(), e.term(f, args[0]).value())...) })
+		}
 		return e.returned(f, call, 0, call.Type())
 	case "len", "cap":
 		m := length
@@ -80,6 +83,12 @@ func (e *engine) call(f *frame, call *ir.Call) *term {
 		}
 	}
 	return nil
+}
+
+// makesBytes recognizes the runtime's make([]byte, n) behind strings.Builder.
+func makesBytes(call *ir.CallCommon) bool {
+	pkg, name := calleeName(call)
+	return pkg == "internal/bytealg" && name == "MakeNoZero"
 }
 
 // extends says that t is base with elements appended. Whether or not that

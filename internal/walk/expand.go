@@ -163,6 +163,7 @@ func (x *expansion) directCall(line int, frames ...*machine.Frame) {
 		if call := call.(*ir.Call); !x.env.Prover().CallFits(call) {
 			t := x.directTarget(call)
 			t.context.ResultStays = isInlined && x.keepsResult(call)
+			t.context.Fitting = x.env.FittingAppends(call)
 			connect(x.callItem(call), t)
 		}
 	}

@@ -20,7 +20,7 @@ import (
 func (x *expansion) isProved(instr ir.Instruction, effect runtimefn.Effect) bool {
 	switch instr := instr.(type) {
 	case *ir.Call:
-		return effect == runtimefn.GrowSlice && x.isWorthProving(instr) && x.env.Prover().AppendFits(instr)
+		return effect == runtimefn.GrowSlice && (x.env.HasRoom(instr) || x.isWorthProving(instr) && x.env.Prover().AppendFits(instr))
 	case *ir.MapUpdate:
 		if made, ok := instr.Map.(*ir.MakeMap); ok && isEntryOf(instr, made) {
 			// It is part of the finding for the literal, or else the map is on the stack and starts empty.
