@@ -35,8 +35,9 @@ func (p *Prover) staysLocal(instr ir.Instruction) bool {
 func (p *Prover) ResultStays(call *ir.Call) bool { return p.staysLocal(call) }
 
 // followsInlinedGoto reports whether a function with a goto may be inlined
-// between expr and the declaration of something that holds its value. The
-// compiler takes all the rest of the block for the body of that goto's loop.
+// between the declaration of something that holds the value of expr and the
+// end of expr. The compiler takes all the rest of the block for the body of
+// that goto's loop.
 func (f *flow) followsInlinedGoto(expr ast.Expr) bool {
 	var stmt ast.Node = expr
 	for ok := false; !ok && f.parents[stmt] != nil; _, ok = stmt.(ast.Stmt) {
@@ -46,10 +47,13 @@ func (f *flow) followsInlinedGoto(expr ast.Expr) bool {
 	for v := range f.seen {
 		start = min(start, v.Pos())
 	}
+	if len(f.results) > 0 {
+		start = f.body.Pos()
+	}
 	seen := map[*ir.Function]bool{}
 	return anyCall(f.fn, func(call *ir.Call) bool {
 		source := call.Source()
-		return source != nil && start <= source.Pos() && source.End() <= expr.Pos() && f.mayInlineGoto(call, seen)
+		return source != nil && start <= source.Pos() && source.End() <= expr.End() && f.mayInlineGoto(call, seen)
 	})
 }
 
@@ -63,7 +67,7 @@ func (f *flow) mayInlineGoto(call *ir.Call, seen map[*ir.Function]bool) bool {
 		return false
 	}
 	seen[fn] = true
-	if t := f.prover.treeOf(fn); t != nil && t.hasGoto {
+	if body := bodyOf(fn); body != nil && jumpsBack(body) {
 		return true
 	}
 	return anyCall(fn, func(call *ir.Call) bool { return f.mayInlineGoto(call, seen) })

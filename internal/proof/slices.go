@@ -6,16 +6,15 @@ import (
 	"honnef.co/go/tools/go/ir"
 )
 
-// MakeFits reports whether a make of a slice whose size is not constant never
-// allocates: it does not escape, and always fits the stack buffer that the
-// compiler tries first.
+// MakeFits reports whether a make of bytes or runes whose size is not constant
+// never allocates: it does not escape, and always fits the stack buffer that
+// the compiler tries first.
 func (p *Prover) MakeFits(made *ir.MakeSlice) bool {
-	elem := sliceElem(made.Type())
-	// The address of a part of any other element can be taken in ways that staysLocal does not look for.
-	if elem == nil || !isBasic(elem, types.IsNumeric|types.IsBoolean|types.IsString) {
+	// staysLocal follows text only.
+	if !isSliceOf(made.Type(), types.Byte) && !isSliceOf(made.Type(), types.Rune) {
 		return false
 	}
-	size, ok := sizeOf(elem, p.context.Sizes)
+	size, ok := sizeOf(sliceElem(made.Type()), p.context.Sizes)
 	if !ok || !p.staysLocal(made) {
 		return false
 	}

@@ -20,7 +20,8 @@ type tree struct {
 	hasGoto  bool       // that jumps back, which the compiler takes for a loop
 }
 
-// treeOf returns nil for a function that has no source.
+// treeOf returns nil for a function that has no source, or whose scopes were
+// dropped because it handles no text.
 func (p *Prover) treeOf(fn *ir.Function) *tree {
 	t, ok := p.trees[fn]
 	if !ok {
@@ -41,11 +42,11 @@ func newTree(fn *ir.Function) *tree {
 	t := &tree{
 		fn:      fn,
 		body:    body,
+		hasGoto: jumpsBack(body),
 		parents: map[ast.Node]ast.Node{},
 		instrs:  map[ast.Node]ir.Instruction{},
 		idents:  map[string][]*ast.Ident{},
 	}
-	labels := map[string]bool{} // so far
 	ast.PreorderStack(body, nil, func(n ast.Node, stack []ast.Node) bool {
 		if len(stack) > 0 {
 			t.parents[n] = stack[len(stack)-1]
@@ -55,10 +56,6 @@ func newTree(fn *ir.Function) *tree {
 			if selector, ok := t.parents[n].(*ast.SelectorExpr); !ok || selector.Sel != n {
 				t.idents[n.Name] = append(t.idents[n.Name], n)
 			}
-		case *ast.LabeledStmt:
-			labels[n.Label.Name] = true
-		case *ast.BranchStmt:
-			t.hasGoto = t.hasGoto || n.Tok == token.GOTO && labels[n.Label.Name]
 		case *ast.FuncLit:
 			t.closures = append(t.closures, n.Body)
 		}
@@ -81,6 +78,22 @@ func newTree(fn *ir.Function) *tree {
 		}
 	}
 	return t
+}
+
+// jumpsBack reports whether a goto in body leads to an earlier label.
+func jumpsBack(body *ast.BlockStmt) bool {
+	labels := map[string]bool{} // so far
+	for n := range ast.Preorder(body) {
+		switch n := n.(type) {
+		case *ast.LabeledStmt:
+			labels[n.Label.Name] = true
+		case *ast.BranchStmt:
+			if n.Tok == token.GOTO && labels[n.Label.Name] {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // scopeAround returns the scope of the declaration that is or holds fn. That of

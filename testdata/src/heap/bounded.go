@@ -20,19 +20,18 @@ func clampedTooHigh(n int) (total int32) {
 	return total
 }
 
+var (
+	keptBytes []byte
+	keptByte  *byte
+)
+
 //hot:frame
 func clampedAndKept(n int) {
-	w.ids = make([]int, min(n, 2)) // want "^heap:"
+	keptBytes = make([]byte, min(n, 2)) // want "^heap:"
 }
 
 //hot:frame
 func clampedElementKept(n int) {
-	s := make([]int, min(n, 2)) // want "^heap:"
-	keptInt = &s[0]
-}
-
-//hot:frame
-func clampedArraySliced(n int) {
-	s := make([][2]int, min(n, 2)) // want "^heap:"
-	w.ids = s[0][:]
+	s := make([]byte, min(n, 2)) // want "^heap:"
+	keptByte = &s[0]
 }

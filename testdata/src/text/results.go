@@ -74,3 +74,41 @@ func joined(prefix, s string) {
 //
 //hot:frame
 func emptyPlusStackString() { joined("", string(code[:])) }
+
+func firstSet(code *[4]byte) int {
+	i := 0
+again:
+	if code[i] == 0 {
+		i++
+		goto again
+	}
+	return i
+}
+
+func spelledFrom(code *[4]byte, i int) string {
+	return string(code[i:]) // want "^string:"
+}
+
+//hot:frame
+func gotoInArgument() int {
+	var s string
+	s = spelledFrom(&code, firstSet(&code))
+	return measure(s)
+}
+
+func spelledAfterGoto(code *[4]byte) (s string) {
+	i := firstSet(code)
+	s = string(code[i:]) // want "^string:"
+	return
+}
+
+//hot:frame
+func gotoBeforeResult() int { return measure(spelledAfterGoto(&code)) }
+
+//hot:frame
+func gotoAfterDeclaration() int {
+	var s string
+	i := firstSet(&code)
+	s = string(code[i:]) // want "^string:"
+	return measure(s)
+}
