@@ -165,12 +165,12 @@ func TestPoolAllocatesOnlyUntilItIsWarm(t *testing.T) {
 	}
 }
 
-type wideError struct{ a, b, c int }
+type wideError [3]int
 
 func (wideError) Error() string { return "wide" }
 
 func TestErrorsAsSetsItsTargetWithoutAllocating(t *testing.T) {
-	var err error = wideError{a: number}
+	var err error = wideError{number}
 	for _, target := range []any{new(wideError), new(error), new(any), new(interface{ Error() string })} {
 		if n := testing.AllocsPerRun(100, func() { errors.As(err, target) }); n != 0 {
 			t.Errorf("a target of type %T makes %v allocations, want 0", target, n)
