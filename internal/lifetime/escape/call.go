@@ -16,6 +16,7 @@ type call struct {
 	common  *ir.CallCommon
 	args    []*node
 	result  *node
+	callees []*context
 	leaving *outing
 }
 
@@ -71,7 +72,7 @@ func (k *call) run(t target) {
 
 // postpone calls follow once some of the given values carry, or what the call supplies is made to.
 func (k *call) postpone(given []*node, follow func()) {
-	if k.result == nil && !slices.ContainsFunc(given, func(n *node) bool { return n != nil }) {
+	if k.result == nil && !slices.ContainsFunc(given, func(n *node) bool { return n != nil && !n.isFinal }) {
 		return
 	}
 	supply := &trace{follow: follow}
@@ -114,9 +115,10 @@ func (k *call) enter(t target) {
 	for i, captured := range body.FreeVars {
 		k.move(t.captured, field(i), callee.node(captured), "", site{})
 	}
-	if slices.Contains(callee.callers, k) {
+	if slices.Contains(k.callees, callee) {
 		return
 	}
+	k.callees = append(k.callees, callee)
 	callee.callers = append(callee.callers, k)
 	for _, b := range body.Blocks {
 		if exit, ok := b.Control().(*ir.Return); ok && callee.canRun(b) {

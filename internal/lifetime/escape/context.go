@@ -24,12 +24,13 @@ type origin struct {
 // A context is a copy of a function.
 type context struct {
 	*analysis
-	fn      *ir.Function
-	root    *origin
-	types   typeid.Args
-	flags   map[ir.Value]bool // the parameters that are constant
-	nodes   map[ir.Value]*node
-	callers []*call // several if it is shared or recursive
+	fn            *ir.Function
+	root          *origin
+	types         typeid.Args
+	flags         map[ir.Value]bool // the parameters that are constant
+	lastingParams []*ir.Parameter   // that can only point to lasting memory
+	nodes         map[ir.Value]*node
+	callers       []*call // several if it is shared or recursive
 
 	isCold bool    // under //hot:cold or //hot:trust
 	outing *outing // that it is under, or nil
@@ -50,7 +51,7 @@ type contextKey struct {
 	copyKey
 	caller *context // nil for a shared copy
 	instr  ir.Instruction
-	pkg    *source.Package
+	isHome bool // it is in the package of its root, where findings are placed
 	isCold bool
 }
 
@@ -69,15 +70,20 @@ func (a *analysis) newContext(fn *ir.Function, root *origin, types typeid.Args) 
 
 // calleeContext returns the copy of fn for a call, or nil if there may be no more.
 func (k *call) calleeContext(fn *ir.Function, types typeid.Args) *context {
-	key := contextKey{copyKey{fn: fn}, k.context, k.instr, k.root.pkg, k.isCold || k.Policy.IsCold(fn) || k.Policy.Trusts(fn, k.root.pkg)}
+	key := contextKey{copyKey{fn: fn}, k.context, k.instr, k.root.pkg == k.Program.Source.PackageOf(fn), k.isCold || k.Policy.IsCold(fn) || k.Policy.Trusts(fn, k.root.pkg)}
 	limit := maxCopies
 	if key.outing = k.outingTo(fn); key.outing != nil {
 		limit = maxLibraryCopies
 	}
+	lastingParams := k.lastingArguments(fn)
+	isOrdinary := key.outing == nil && k.isOrdinary(fn, lastingParams)
+	if isOrdinary {
+		key.caller, key.instr = nil, nil
+	}
 	if c := k.contexts[key]; c != nil {
 		return c
 	}
-	if k.copies[key.copyKey] >= limit || k.isUnder(fn) {
+	if !isOrdinary && (k.copies[key.copyKey] >= limit || k.isUnder(fn)) {
 		key.caller, types = nil, nil
 		if c := k.contexts[key]; c != nil {
 			return c
@@ -90,8 +96,8 @@ func (k *call) calleeContext(fn *ir.Function, types typeid.Args) *context {
 	}
 	c := k.newContext(fn, k.root, types)
 	c.isCold, c.outing = key.isCold, key.outing
-	if key.caller != nil {
-		c.flags = k.flagsFor(fn)
+	if key.caller != nil || isOrdinary {
+		c.flags, c.lastingParams = k.flagsFor(fn), lastingParams
 	}
 	k.contexts[key] = c
 	k.copies[key.copyKey]++
@@ -118,17 +124,17 @@ func (c *context) node(v ir.Value) *node {
 	if ok {
 		return n
 	}
-	if op.HoldsPointers(c.types.Apply(v.Type())) {
-		n = &node{outing: c.outing}
+	switch {
+	case !op.HoldsPointers(c.types.Apply(v.Type())):
+		return nil
+	case c.isLasting(v):
+		return c.anyLasting
 	}
+	n = &node{outing: c.outing}
 	c.nodes[v] = n
 	switch v := v.(type) {
 	case *ir.Global:
-		if place := c.Scratch.At(v); place != nil {
-			c.point(n, "", c.refill(place, typeid.Deref(v.Type()), site{}).cell)
-		} else {
-			c.point(n, "", c.lasting)
-		}
+		c.point(n, "", c.refill(c.Scratch.At(v), typeid.Deref(v.Type()), site{}).cell)
 	case *ir.Function:
 		c.point(n, "", site{context: c}.newFunc(v))
 	}

@@ -72,6 +72,8 @@ func Check(in Input, list *verdict.List) (hot map[ir.Instruction]string) {
 	a.lasting, a.dataless = a.newObject(lasting, site{}), a.newObject(dataless, site{})
 	a.unfollowed = a.newObject(unfollowed, site{})
 	a.point(a.anyLasting, anywhere, a.lasting)
+	a.solve()
+	a.anyLasting.isFinal, a.lasting.contents.isFinal = true, true
 	for _, root := range in.Roots {
 		a.start(root)
 	}
@@ -93,9 +95,7 @@ func (a *analysis) start(root Root) *context {
 		return nil
 	}
 	c := a.newContext(root.Func, &origin{root.Label, a.Program.Source.PackageOf(root.Func)}, nil)
-	for _, param := range root.Func.Params {
-		a.copy(a.anyLasting, c.node(param))
-	}
+	c.lastingParams = root.Func.Params
 	for _, captured := range root.Func.FreeVars {
 		a.copy(a.anyLasting, c.node(captured))
 	}

@@ -11,7 +11,7 @@ import (
 
 // flagsFor returns the boolean parameters of a static callee whose arguments are known.
 func (k *call) flagsFor(fn *ir.Function) map[ir.Value]bool {
-	if callee := k.common.StaticCallee(); callee == nil || k.Program.Source.Body(callee) != fn || len(k.common.Args) != len(fn.Params) {
+	if !k.isDirect(fn) {
 		return nil
 	}
 	var flags map[ir.Value]bool

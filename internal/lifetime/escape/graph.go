@@ -71,6 +71,7 @@ type node struct {
 	known    map[fact]*trace // once there are too many to search
 	sent     int             // how many traces the watchers have had
 	watchers []func(*trace)
+	isFinal  bool    // it gets no more facts
 	outing   *outing // that it is part of, or nil
 }
 
@@ -81,7 +82,7 @@ type graph struct {
 }
 
 func (g *graph) add(n *node, f fact, from *trace, by site) {
-	if n == nil {
+	if n == nil || n.isFinal {
 		return
 	}
 	if known := n.find(f); known != nil {
@@ -142,7 +143,9 @@ func (n *node) watch(f func(*trace)) {
 	if n == nil {
 		return
 	}
-	n.watchers = append(n.watchers, f)
+	if !n.isFinal {
+		n.watchers = append(n.watchers, f)
+	}
 	for _, t := range n.traces[:n.sent] {
 		f(t)
 	}
@@ -178,7 +181,7 @@ func (g *graph) point(n *node, at path, to *object) {
 
 // move copies a part of one node to a part of another.
 func (g *graph) move(from *node, part path, to *node, into path, by site) {
-	if to == nil {
+	if to == nil || to.isFinal {
 		return
 	}
 	from.watch(func(t *trace) {

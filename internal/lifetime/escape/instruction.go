@@ -31,7 +31,7 @@ func (s site) translate() {
 		}
 		s.copy(s.anyLasting, s.node(instr))
 	case ir.Value:
-		if n := s.node(instr); n != nil {
+		if n := s.node(instr); n != nil && !n.isFinal {
 			s.define(instr, n)
 		}
 	}

@@ -33,7 +33,7 @@ func (s site) store(addr *node, part path, value *node) {
 
 // giveAway records that a value goes where it may outlive the frame.
 func (s site) giveAway(value *node, how fate, to string) {
-	if value != nil {
+	if value != nil && !value.isFinal {
 		s.sinks = append(s.sinks, sink{site: s, value: value, fate: how, to: to})
 		s.publish(value)
 	}

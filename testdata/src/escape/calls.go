@@ -214,3 +214,8 @@ func (w *world) currentSource() source { return w.source }
 func badSuppliedThroughGetter(w *world, a *arena.Arena) {
 	w.cells = w.currentSource().supply() // want `keeps arena memory`
 }
+
+func collect(a *arena.Arena, found []*item) []*item { return append(found, arena.New[item](a)) }
+
+//hot:frame
+func goodNilList(w *world, a *arena.Arena) { w.sum += len(collect(a, nil)) }
