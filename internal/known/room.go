@@ -22,6 +22,11 @@ func (e *Env) FittingAppends(call *ir.Call) []*ir.Call {
 	if !*e.mindsRoom {
 		return nil
 	}
+	if callee := call.Call.StaticCallee(); callee != nil && e.world.src.PackageOf(callee) != nil && e.world.src.PackageOf(callee).User {
+		if body := e.world.src.Body(callee); body != nil && (&Env{Fn: body}).Calls("cap") {
+			return nil // it sees to its own room, and the proof is costly
+		}
+	}
 	return e.Prover().FittingAppends(call)
 }
 

@@ -36,7 +36,7 @@ func Receiver(f *types.Func) *types.Named {
 
 // Deref returns what t points to, or t if it is no pointer.
 func Deref(t types.Type) types.Type {
-	if p, ok := typeutil.CoreType(t).(*types.Pointer); ok {
+	if p, ok := core(t).(*types.Pointer); ok {
 		return p.Elem()
 	}
 	return t
@@ -44,7 +44,7 @@ func Deref(t types.Type) types.Type {
 
 // Struct returns the struct that t is or points to, or nil.
 func Struct(t types.Type) *types.Struct {
-	s, _ := typeutil.CoreType(Deref(t)).(*types.Struct)
+	s, _ := core(Deref(t)).(*types.Struct)
 	return s
 }
 
@@ -128,6 +128,14 @@ func IsFunc(t types.Type) bool { return Signature(t) != nil }
 
 // Signature returns the signature of a func type, or nil.
 func Signature(t types.Type) *types.Signature {
-	sig, _ := typeutil.CoreType(t).(*types.Signature)
+	sig, _ := core(t).(*types.Signature)
 	return sig
+}
+
+// core is typeutil.CoreType, without its allocations for a type that is no interface.
+func core(t types.Type) types.Type {
+	if under := t.Underlying(); !types.IsInterface(under) {
+		return under
+	}
+	return typeutil.CoreType(t)
 }

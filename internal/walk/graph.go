@@ -145,6 +145,7 @@ func (w *Walker) follow(e *edge) []*node {
 	if e.nodes != nil {
 		return e.nodes
 	}
+	defer func() { e.target = nil }() // its arguments are large, and needed no more
 	sources := w.prog.Sources(e.frame.Of)
 	for _, fn := range sources {
 		if e.target.is(fn) {
