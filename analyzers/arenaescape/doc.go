@@ -27,5 +27,6 @@
 //	return buf.Len() // dangling: another goroutine may own buf by now
 //
 // Not checked: a pooled pointer that is stored, released and then read elsewhere; Ring.At after Pop;
-// arithmetic on uintptr. The run-time guards of package arena are for those.
+// arithmetic on uintptr; and the few others that docs/lifetimes.md lists. The run-time guards of package
+// arena are for those.
 package arenaescape

@@ -43,7 +43,7 @@ func sample(top string) Run {
 			Pos: particle, End: at("game/my world, 1/spawn.go", 4, 29), Kind: finding.Heap,
 			Message: "&Particle{} allocates 48 B (hot via Game.Update → Burst)", Func: "game/world.Burst", Expr: "&Particle{}", Root: "Game.Update",
 			Chain:  []finding.Step{root, {Text: "a step with no place"}},
-			Why:    []finding.Step{{Pos: at("shared/keep.go", 5, 1), Text: "stored by last = p"}},
+			Why:    []finding.Step{{Pos: at("common/keep.go", 5, 1), Text: "stored by last = p"}},
 			Sites:  []finding.Site{{Pos: particle, Func: "game/world.Burst", Expr: "&Particle{}", Effect: "allocates 48 B", Size: 48}},
 			Remedy: "reuse a Particle,\nor take it from a pool",
 		}},
