@@ -63,7 +63,7 @@ func TestGolden(t *testing.T) {
 	if err := errors.Join(os.MkdirAll(dir, 0o777), os.WriteFile(filepath.Join(dir, "spawn.go"), []byte(spawn), 0o666)); err != nil {
 		t.Fatal(err)
 	}
-	paths := Paths{Dir: filepath.Dir(dir), Own: map[string]bool{filepath.Join(top, "shared"): true}}
+	paths := Paths{Dir: filepath.Dir(dir), Own: map[string]bool{filepath.Join(top, "common"): true}}
 	for name, test := range map[string]struct {
 		write func(io.Writer, Run, Options) error
 		Options
