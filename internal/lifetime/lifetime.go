@@ -35,15 +35,16 @@ func Check(in Input) (findings []finding.Finding, waived int) {
 	list := verdict.NewList(in.Program, in.Policy)
 	places := scratch.Find(in.Program.Source)
 	index := reach.New(in.Program, places)
+	isUser := func(pkg *source.Package) bool { return index.KnowsArena(pkg) && pkg.Path != op.ArenaPath }
 	var users []*source.Package
 	for _, pkg := range in.Program.Source.Packages {
-		if index.KnowsArena(pkg) && pkg.Path != op.ArenaPath {
+		if isUser(pkg) {
 			users = append(users, pkg)
 		}
 	}
 	arenas := usage.New(in.Program, in.Flow, users)
 	if len(users) > 0 {
-		roots, reached := in.Hot(index.KnowsArena)
+		roots, reached := in.Hot(isUser)
 		arenas.Check(list, escape.Check(escape.Input{
 			Program: in.Program, Flow: in.Flow, Policy: in.Policy, Reach: index, Arenas: arenas, Scratch: places,
 			Roots: roots, Reached: reached,

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/zeroalloc/zeroalloc/internal/driver"
+	"github.com/zeroalloc/zeroalloc/internal/lifetime/op"
 )
 
 // prepareUnit readies go vet's description of a package for package unitchecker, and reports whether only
@@ -60,5 +61,6 @@ func sharesCacheWithFullRun(unit driver.VetUnit, args []string) bool {
 	if slices.Contains(args, "-fix") && !slices.Contains(args, "-diff") {
 		return false
 	}
-	return unit.ModuleVersion == "" && !driver.InStandardLibrary(unit.ImportPath, unit.Dir)
+	// Package arena is nobody's own, even by a replace directive. Alone, it cannot be seen to run any clean-up.
+	return unit.ModuleVersion == "" && unit.ImportPath != op.ArenaPath && !driver.InStandardLibrary(unit.ImportPath, unit.Dir)
 }

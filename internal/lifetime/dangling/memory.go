@@ -119,6 +119,7 @@ func (f *frame) store(addr, v value) {
 		if x.obj.hasBacking {
 			f.detach(x, v)
 		}
+		x.obj.isRefilled = x.obj.isRefilled || slices.Contains([]rune(x.in.general()), anyIndex)
 		if !x.obj.holdsArenaMemory && slices.ContainsFunc(v, fact.isArenaMemory) {
 			x.obj.holdsArenaMemory = true
 		}

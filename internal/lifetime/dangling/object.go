@@ -80,6 +80,7 @@ type object struct {
 	isReleased       bool // somewhere in the function
 	leadsToRelease   bool
 	holdsArenaMemory bool
+	isRefilled       bool // some of its elements are stored to
 	hasBacking       bool
 }
 
@@ -126,7 +127,7 @@ func (f *frame) timeless(o *object) *object {
 
 // anyOf returns what stands for o and for its like in the other elements of the lists on the way to it.
 func (f *frame) anyOf(o *object) *object {
-	if o.kind != found || o.isInput || o.at != nil {
+	if o.kind != found || o.isInput || o.at != nil || o.parent.isRefilled {
 		return o
 	}
 	in := o.in

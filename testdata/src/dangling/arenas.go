@@ -345,3 +345,21 @@ func badKeptFromIterator(w *world, a *arena.Arena) {
 	}
 	w.sum += last[0] // want `arena memory after`
 }
+
+func refill(a *arena.Arena, out []*spark) (heat int) {
+	for i := range out {
+		out[i] = arena.New[spark](a)
+	}
+	for _, s := range out {
+		heat += s.heat
+	}
+	return heat
+}
+
+func goodListRefilledByCallee(w *world, a *arena.Arena) {
+	out := make([]*spark, 2)
+	for range 2 {
+		w.sum += refill(a, out)
+		a.Reset()
+	}
+}
