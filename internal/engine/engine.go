@@ -28,6 +28,8 @@ type Options struct {
 
 	// Roots asks for Report.Roots, which takes a walk for each root.
 	Roots bool
+
+	maxLegs int // lowered by a test
 }
 
 // A Result is a report, with what it was made from.
@@ -80,7 +82,8 @@ func checkBuild(b *buildgraph.Build, o Options) (report finding.Report, err erro
 	}
 	defer func() {
 		// A package that did not load looks empty, which the analyses need not survive.
-		if err = prog.Err(); err != nil {
+		if failure := prog.Err(); failure != nil {
+			err = failure
 			_ = recover()
 		}
 	}()
@@ -94,7 +97,10 @@ func checkBuild(b *buildgraph.Build, o Options) (report finding.Report, err erro
 		return prog.Code.Reach(marked)
 	}))
 	walker := walk.New(prog, pol, resolver, marks)
-	report = walker.Check(o.Roots)
+	walker.MaxLegs = o.maxLegs
+	if report, err = walker.Check(o.Roots); err != nil {
+		return report, err
+	}
 
 	hot := func(in func(*source.Package) bool) (roots, reached []lifetime.Root) {
 		for _, r := range walker.Roots() {

@@ -2,7 +2,9 @@ package walk
 
 import (
 	"cmp"
+	"fmt"
 	"go/token"
+	"math"
 	"slices"
 
 	"honnef.co/go/tools/go/ir"
@@ -16,16 +18,20 @@ import (
 )
 
 // Check walks all roots, once. With perRoot, it then walks each on its own, for Report.Roots.
-func (w *Walker) Check(perRoot bool) finding.Report {
+func (w *Walker) Check(perRoot bool) (finding.Report, error) {
 	defer w.loader.stop()
+	w.MaxLegs = cmp.Or(w.MaxLegs, DefaultMaxLegs)
 	var s *search
 	var reached []*machine.Func
 	for again := true; again; again = w.findUndone(reached) { // an undone claim makes more code matter
-		w.beyond = map[searchKey]*expedition{}
-		s = w.search(w.roots)
+		w.beyond, w.legs = map[searchKey]*expedition{}, 0
+		if s = w.search(w.roots); w.legs > w.MaxLegs {
+			return finding.Report{}, fmt.Errorf("too much to check: the marked functions' calls into libraries reach more than %d functions, "+
+				"counted for each call; mark I/O and loading //hot:cold, or check fewer packages at a time", w.MaxLegs)
+		}
 		reached = w.reached(w.roots, s)
 	}
-	w.hot = reached
+	w.hot, w.MaxLegs = reached, math.MaxInt // the walk for each root goes nowhere new
 	report := finding.Report{Findings: w.findings(s)}
 	report.Summary = finding.Summary{
 		Functions: countFunctions(reached), Waived: w.countPlaces(s.waived, nil), Tolerated: w.countPlaces(s.tolerated, report.Findings),
@@ -41,7 +47,7 @@ func (w *Walker) Check(perRoot bool) finding.Report {
 			report.Roots = append(report.Roots, w.verdict(r))
 		}
 	}
-	return report
+	return report, nil
 }
 
 func (r *root) isUninstantiated() bool { return len(r.compiled) == 0 && len(r.start.items) == 0 }

@@ -4,6 +4,10 @@ import (
 	"github.com/zeroalloc/zeroalloc/internal/finding"
 )
 
+// DefaultMaxLegs bounds the functions that all expeditions visit, each counted once for every one of them.
+// That many take some gigabytes.
+const DefaultMaxLegs = 4_000_000
+
 // An expedition is a search of the code beyond a call that leaves the user's own.
 type expedition struct {
 	tally
@@ -71,6 +75,8 @@ func (w *Walker) explore(start searchKey) *expedition {
 	x.queue = []stop{{leg{state: start.state}, &visit{state: start.state}}}
 	for {
 		switch {
+		case w.legs > w.MaxLegs:
+			return x.expedition
 		case len(x.queue) > 0:
 			at := x.queue[0]
 			x.queue = x.queue[1:]
@@ -154,6 +160,7 @@ func (x *explorer) cross(c crossing) {
 			continue
 		}
 		x.seen[next] = true
+		x.legs++
 		if v := c.from.visit.next(c.item, next.state); s.node.own {
 			x.returns = append(x.returns, comeback{v, next.guessed})
 		} else {

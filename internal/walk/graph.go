@@ -27,6 +27,8 @@ import (
 
 // A Walker checks the roots of one program. It is not safe for concurrent use.
 type Walker struct {
+	MaxLegs int // Check sets it to DefaultMaxLegs if it is 0
+
 	prog     *program.Program
 	policy   *policy.Policy
 	flow     *flow.Resolver
@@ -40,6 +42,7 @@ type Walker struct {
 	waivers map[waiver]*waiver
 	undone  map[upkeep.Undo]bool
 	beyond  map[searchKey]*expedition
+	legs    int             // of those
 	hot     []*machine.Func // what Check reached
 }
 

@@ -48,7 +48,7 @@ func (w *Walker) search(roots []*root) *search {
 	for _, r := range roots {
 		s.enqueue(&ownVisit{state: state{node: r.start, scope: r.scope}, root: r})
 	}
-	for i := 0; i < len(s.queue); i++ {
+	for i := 0; i < len(s.queue) && w.legs <= w.MaxLegs; i++ {
 		v := s.queue[i]
 		if v.node.frame != nil && !v.waiver.hidesAll() {
 			s.checked = append(s.checked, v.node)

@@ -56,9 +56,9 @@ func (w *Walker) siteClass(s state, it *item) finding.Class {
 // everything hidden, since it may also call those that it was given earlier.
 func (w *Walker) cross(s state, under *waiver, it *item, e *edge, t *tally) []state {
 	callee := e.frame.Of
-	name := callee.LocalName()
-	if callee.IsLiteral() {
-		name = ""
+	name := ""
+	if s.scope != nil && !callee.IsLiteral() { // working it out is costly, and only a trust needs it
+		name = callee.LocalName()
 	}
 	if cold := w.policy.Cold(callee); cold != nil && program.HasSource(callee) {
 		t.directives, t.hidden = append(t.directives, cold), true
