@@ -53,3 +53,12 @@ func returnedWithinCapacity(ints []int) []int {
 	}
 	return ints
 }
+
+//hot:frame
+func returnedPastCapacity(ints []int) []int {
+	ints = ints[:0]
+	for k := range cap(ints) + 1 {
+		ints = append(ints, k) // want "^growth:"
+	}
+	return ints
+}

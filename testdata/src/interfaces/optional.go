@@ -31,3 +31,28 @@ func optionalMethodOfNone() {
 
 //hot:frame
 func errorAsLastingTarget() bool { return errors.As(offBeat, &culprit) }
+
+type rester interface{ hold() }
+
+type pause struct{ last *int }
+
+func (p *pause) hold() {}
+
+func (p *pause) holdLonger() {
+	p.last = new(int) // want "^heap:"
+}
+
+type breath struct{}
+
+func (breath) hold() {}
+
+var rests = []rester{breath{}, &pause{}}
+
+//hot:frame
+func optionalMethodOfOne() {
+	for _, r := range rests {
+		if long, ok := r.(interface{ holdLonger() }); ok {
+			long.holdLonger()
+		}
+	}
+}
