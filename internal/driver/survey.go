@@ -12,9 +12,8 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/zeroalloc/zeroalloc/internal/directive"
+	"github.com/zeroalloc/zeroalloc/internal/lifetime/op"
 )
-
-const arenaPath = "github.com/zeroalloc/zeroalloc/arena"
 
 var surveyor = &analysis.Analyzer{
 	Name:       "zeroallocsurvey",
@@ -113,7 +112,7 @@ func (s *survey) inspect(pass *analysis.Pass) {
 			s.Generics = s.Generics || slices.ContainsFunc(set.Funcs, isGenericRoot)
 		}
 	}
-	s.Lifetimes = s.Lifetimes || pass.Pkg.Path() == arenaPath || usesPool(pass.TypesInfo)
+	s.Lifetimes = s.Lifetimes || pass.Pkg.Path() == op.ArenaPath || usesPool(pass.TypesInfo)
 	if s.Contracts || s.Lifetimes {
 		for _, file := range pass.Files {
 			matter(file.Package)

@@ -7,7 +7,6 @@ import (
 	"github.com/zeroalloc/zeroalloc/internal/flow"
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/dangling"
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/escape"
-	"github.com/zeroalloc/zeroalloc/internal/lifetime/op"
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/reach"
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/scratch"
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/usage"
@@ -35,16 +34,10 @@ func Check(in Input) (findings []finding.Finding, waived int) {
 	list := verdict.NewList(in.Program, in.Policy)
 	places := scratch.Find(in.Program.Source)
 	index := reach.New(in.Program, places)
-	isUser := func(pkg *source.Package) bool { return index.KnowsArena(pkg) && pkg.Path != op.ArenaPath }
-	var users []*source.Package
-	for _, pkg := range in.Program.Source.Packages {
-		if isUser(pkg) {
-			users = append(users, pkg)
-		}
-	}
+	users := index.ArenaUsers()
 	arenas := usage.New(in.Program, in.Flow, users)
 	if len(users) > 0 {
-		roots, reached := in.Hot(isUser)
+		roots, reached := in.Hot(index.UsesArena)
 		arenas.Check(list, escape.Check(escape.Input{
 			Program: in.Program, Flow: in.Flow, Policy: in.Policy, Reach: index, Arenas: arenas, Scratch: places,
 			Roots: roots, Reached: reached,

@@ -7,10 +7,13 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 	"honnef.co/go/tools/go/ir"
+
+	"github.com/zeroalloc/zeroalloc/internal/typeid"
 )
 
 // The IR of every package that is loaded stays to the end of a check, and is most of its memory. What is in
-// this file makes it smaller, and changes nothing that an analysis can see.
+// this file makes it smaller. An analysis sees two differences: a block in no loop has no SCC, and most
+// functions that handle no text have no scopes.
 
 // shareBuiltinTypes gives the calls of built-in functions one signature for each type, in place of one each.
 func shareBuiltinTypes(info *types.Info) {
@@ -99,6 +102,5 @@ func isText(t types.Type) bool {
 		elem, ok := slice.Elem().Underlying().(*types.Basic)
 		return ok && (elem.Kind() == types.Byte || elem.Kind() == types.Rune)
 	}
-	basic, ok := t.Underlying().(*types.Basic)
-	return ok && basic.Info()&types.IsString != 0
+	return typeid.IsString(t)
 }

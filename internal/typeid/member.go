@@ -126,6 +126,12 @@ func IsInterface(t types.Type) bool { return types.IsInterface(t) && !IsParam(t)
 // IsFunc reports whether values of type t are functions.
 func IsFunc(t types.Type) bool { return Signature(t) != nil }
 
+// IsString reports whether the values of type t are strings.
+func IsString(t types.Type) bool {
+	basic, ok := t.Underlying().(*types.Basic)
+	return ok && basic.Info()&types.IsString != 0
+}
+
 // Signature returns the signature of a func type, or nil.
 func Signature(t types.Type) *types.Signature {
 	sig, _ := core(t).(*types.Signature)

@@ -185,7 +185,7 @@ func (x *expansion) directCall(line int, frames ...*machine.Frame) {
 func (x *expansion) keepsResult(call *ir.Call) bool {
 	fn := call.Call.StaticCallee()
 	return fn != nil && fn.Object() != nil && !source.IsWrapper(fn) && len(known.TypeArgsOf(fn)) == 0 &&
-		isString(call.Type()) && x.env.Prover().ResultStays(call)
+		typeid.IsString(call.Type()) && x.env.Prover().ResultStays(call)
 }
 
 // countCalls returns how often the frame calls or inlines a function on a line.

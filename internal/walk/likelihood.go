@@ -66,7 +66,7 @@ func (x *expansion) boxLikelihood(box *ir.MakeInterface, converter string) int {
 	}
 	_, isSlice := box.X.Type().Underlying().(*types.Slice)
 	fits, special := map[string]bool{
-		"runtime.convTstring": isString(box.X.Type()), "runtime.convTslice": isSlice,
+		"runtime.convTstring": typeid.IsString(box.X.Type()), "runtime.convTslice": isSlice,
 		"runtime.convT16": size == 2, "runtime.convT32": size == 4, "runtime.convT64": size == 8,
 	}[converter]
 	if special && !fits {

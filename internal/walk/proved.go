@@ -86,7 +86,7 @@ func (x *expansion) isSmallInteger(box *ir.MakeInterface) bool {
 // isEmpty reports whether v is a nil slice or an empty string, which the runtime boxes as its shared zero value.
 func (x *expansion) isEmpty(v ir.Value) bool {
 	if c := x.env.Value(v).Const; c != nil && c.Kind() == constant.String {
-		return isString(v.Type()) && constant.StringVal(c) == ""
+		return typeid.IsString(v.Type()) && constant.StringVal(c) == ""
 	}
 	_, isSlice := v.Type().Underlying().(*types.Slice)
 	return isSlice && x.env.Value(v).Nil == known.IsNil

@@ -138,15 +138,10 @@ func needsBox(v ir.Value) bool {
 	return true
 }
 
-func isString(t types.Type) bool {
-	basic, ok := t.Underlying().(*types.Basic)
-	return ok && basic.Info()&types.IsString != 0
-}
-
-func mayBeString(t types.Type) bool { return isString(t) || typeid.IsParam(t) }
+func mayBeString(t types.Type) bool { return typeid.IsString(t) || typeid.IsParam(t) }
 
 func isStringConversion(from, to types.Type) bool {
-	return isString(from) != isString(to) || typeid.IsParam(from) || typeid.IsParam(to)
+	return typeid.IsString(from) != typeid.IsString(to) || typeid.IsParam(from) || typeid.IsParam(to)
 }
 
 // move handles the copy to the heap of a slice that grew on the stack. It is part of the cost of the

@@ -6,7 +6,6 @@ import (
 
 	"honnef.co/go/tools/go/ir"
 
-	"github.com/zeroalloc/zeroalloc/internal/lifetime/op"
 	"github.com/zeroalloc/zeroalloc/internal/source"
 	"github.com/zeroalloc/zeroalloc/internal/typeid"
 )
@@ -80,12 +79,12 @@ func (f *frame) useOperands(v ir.Value) {
 }
 
 func (f *frame) useText(at ir.Instruction, v ir.Value) {
-	if op.IsString(v.Type()) {
+	if typeid.IsString(v.Type()) {
 		f.use(at, v)
 	}
 }
 
-func isCopy(v *ir.Convert) bool { return op.IsString(v.X.Type()) != op.IsString(v.Type()) }
+func isCopy(v *ir.Convert) bool { return typeid.IsString(v.X.Type()) != typeid.IsString(v.Type()) }
 
 func (f *frame) evaluate(v ir.Value) value {
 	at := v.(ir.Instruction)

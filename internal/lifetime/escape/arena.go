@@ -55,7 +55,7 @@ func (k *call) take(o op.Op, t target) {
 func (c *context) outermost(v ir.Value) ir.Value {
 	for {
 		param, ok := v.(*ir.Parameter)
-		if !ok || len(c.callers) != 1 || c.callers[0].common.StaticCallee() == nil || len(c.callers[0].common.Args) != len(c.fn.Params) {
+		if !ok || len(c.callers) != 1 || !c.callers[0].isDirect(c.fn) {
 			return v
 		}
 		v, c = c.callers[0].common.Args[slices.Index(c.fn.Params, param)], c.callers[0].context

@@ -169,7 +169,7 @@ func (s site) convert(x ir.Value, to types.Type, n *node) {
 		s.node(x).watch(func(t *trace) { s.add(n, fact{"", pointer{to: t.to}.then(anywhere)}, t, site{}) })
 	case op.IsUnsafePointer(to) && !op.HoldsPointers(from):
 		s.copy(s.anyLasting, n)
-	case op.IsString(from) != op.IsString(to) && !typeid.IsParam(from) && !typeid.IsParam(to): // a copy
+	case typeid.IsString(from) != typeid.IsString(to) && !typeid.IsParam(from) && !typeid.IsParam(to): // a copy
 	default:
 		s.copy(s.node(x), n)
 	}

@@ -6,6 +6,7 @@ import (
 	"honnef.co/go/tools/go/ir"
 
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/op"
+	"github.com/zeroalloc/zeroalloc/internal/typeid"
 )
 
 // isOrdinary reports whether a call gives a function only lasting memory, and gets none back. All such calls
@@ -37,7 +38,7 @@ func (k *call) lastingArguments(fn *ir.Function) (params []*ir.Parameter) {
 func (c *context) isLasting(v ir.Value) bool {
 	switch v := v.(type) {
 	case *ir.Const:
-		return op.IsString(v.Type())
+		return typeid.IsString(v.Type())
 	case *ir.Parameter:
 		return slices.Contains(c.lastingParams, v)
 	case *ir.Global:

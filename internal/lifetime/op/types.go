@@ -1,6 +1,10 @@
 package op
 
-import "go/types"
+import (
+	"go/types"
+
+	"github.com/zeroalloc/zeroalloc/internal/typeid"
+)
 
 // TypeName returns the name of t if package arena declares it, and otherwise "".
 func TypeName(t types.Type) string {
@@ -41,12 +45,6 @@ func HoldsPointers(t types.Type) bool {
 	return true
 }
 
-// IsString reports whether the values of type t are strings.
-func IsString(t types.Type) bool {
-	basic, ok := t.Underlying().(*types.Basic)
-	return ok && basic.Info()&types.IsString != 0
-}
-
 // IsSlice reports whether the values of type t are slices.
 func IsSlice(t types.Type) bool {
 	_, ok := t.Underlying().(*types.Slice)
@@ -62,5 +60,5 @@ func IsUnsafePointer(t types.Type) bool {
 // HasPlainElements reports whether t is a string, or a slice whose elements hold no pointers.
 func HasPlainElements(t types.Type) bool {
 	slice, ok := t.Underlying().(*types.Slice)
-	return ok && !HoldsPointers(slice.Elem()) || IsString(t)
+	return ok && !HoldsPointers(slice.Elem()) || typeid.IsString(t)
 }

@@ -42,6 +42,16 @@ func (x *Index) isClosed(pkg *buildgraph.Package) bool { return pkg.Standard && 
 // KnowsArena reports whether the code of a package, which may be nil, can name an arena or a scratch place.
 func (x *Index) KnowsArena(pkg *source.Package) bool { return pkg != nil && x.traits[pkg.Index].arena }
 
+// UsesArena is KnowsArena for all but package arena itself, whose functions are known by their names.
+func (x *Index) UsesArena(pkg *source.Package) bool {
+	return x.KnowsArena(pkg) && pkg.Path != op.ArenaPath
+}
+
+// ArenaUsers returns the packages that use arenas. New has loaded them.
+func (x *Index) ArenaUsers() []*source.Package {
+	return slices.DeleteFunc(slices.Clone(x.prog.Source.Packages), func(pkg *source.Package) bool { return !x.UsesArena(pkg) })
+}
+
 // IsNearArena is KnowsArena for the package of a function.
 func (x *Index) IsNearArena(fn *ir.Function) bool { return x.KnowsArena(x.prog.Source.PackageOf(fn)) }
 

@@ -13,12 +13,7 @@ import (
 
 // findTakers works out which dynamic calls may take, from the functions that can name an arena.
 func (x *Index) findTakers() {
-	var near []*source.Package
-	for _, pkg := range x.prog.Source.Packages {
-		if x.KnowsArena(pkg) && pkg.Path != op.ArenaPath {
-			near = append(near, pkg)
-		}
-	}
+	near := x.ArenaUsers()
 	source.Each(near, func(pkg *source.Package) { pkg.Funcs() })
 	for count := -1; count != len(x.takers); {
 		count = len(x.takers)

@@ -87,7 +87,6 @@ func New(prog *program.Program, resolver *flow.Resolver, packages []*source.Pack
 		callers: map[*ir.Function][]ir.CallInstruction{}, mentions: map[string][]mention{}, invoked: map[string]bool{},
 		once: map[*ir.Function]bool{},
 	}
-	source.Each(packages, func(pkg *source.Package) { pkg.Funcs() })
 	for _, pkg := range packages {
 		for _, fn := range pkg.Funcs() {
 			g.addFunc(fn)
