@@ -1,11 +1,13 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"go/token"
 	"os"
 	"path/filepath"
 
+	"github.com/zeroalloc/zeroalloc/internal/atomicfile"
 	"github.com/zeroalloc/zeroalloc/internal/baseline"
 	"github.com/zeroalloc/zeroalloc/internal/fix"
 	"github.com/zeroalloc/zeroalloc/internal/output"
@@ -75,18 +77,35 @@ func (r *result) against(known *baseline.File) output.Run {
 
 // applyFixes rewrites the files and checks them again, so that what is reported is true of the new code.
 func (c *command) applyFixes(r *result, known *baseline.File) (*result, error) {
-	changes, fixed, err := fix.Plan(r.against(known).Findings)
+	changes, stale, err := fix.Plan(r.against(known).Findings)
 	if err != nil {
 		return nil, err
 	}
+	var written []fix.Change
 	for _, change := range changes {
-		if err := change.Write(); err != nil {
+		switch err := change.Write(); {
+		case errors.Is(err, atomicfile.ErrChanged):
+			stale = append(stale, change.File)
+		case err != nil:
 			return nil, err
+		default:
+			written = append(written, change)
 		}
 	}
-	c.say("fixed %s in %s", output.Count(fixed, "finding"), output.Count(len(changes), "file"))
-	if len(changes) == 0 {
+	c.sayFixed("fixed", written, stale)
+	if len(written)+len(stale) == 0 {
 		return r, nil
 	}
 	return c.check()
+}
+
+func (c *command) sayFixed(verb string, changes []fix.Change, stale []string) {
+	for _, file := range stale {
+		c.say("%s has changed since it was checked, and is left alone: run again to fix it", output.Paths{Dir: c.dir}.Name(file))
+	}
+	fixed := 0
+	for _, change := range changes {
+		fixed += change.Fixed
+	}
+	c.say("%s %s in %s", verb, output.Count(fixed, "finding"), output.Count(len(changes), "file"))
 }

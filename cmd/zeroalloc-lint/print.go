@@ -61,7 +61,7 @@ func (c *command) explain(r *result, run output.Run) {
 }
 
 func (c *command) printDiff(run output.Run, paths output.Paths) error {
-	changes, fixed, err := fix.Plan(run.Findings)
+	changes, stale, err := fix.Plan(run.Findings)
 	if err != nil {
 		return err
 	}
@@ -70,6 +70,6 @@ func (c *command) printDiff(run output.Run, paths output.Paths) error {
 			return err
 		}
 	}
-	c.say("-fix would fix %s in %s", output.Count(fixed, "finding"), output.Count(len(changes), "file"))
+	c.sayFixed("-fix would fix", changes, stale)
 	return nil
 }

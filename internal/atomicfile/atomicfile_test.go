@@ -1,11 +1,13 @@
 package atomicfile
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 )
 
 func TestWriteReplacesAndKeepsMode(t *testing.T) {
@@ -64,5 +66,28 @@ func must(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
+	}
+}
+
+func TestLeftoversAreRemoved(t *testing.T) {
+	dir := t.TempDir()
+	stays := map[string]bool{tempPrefix + strings.Repeat("A", 26): false, tempPrefix + strings.Repeat("B", 26): true, tempPrefix + "baseline": true}
+	for name := range stays {
+		made := time.Now().Add(-time.Hour)
+		if strings.HasSuffix(name, "B") { // another run is writing it
+			made = time.Now()
+		}
+		path := filepath.Join(dir, name)
+		if err := errors.Join(os.WriteFile(path, nil, 0o666), os.Chtimes(path, made, made)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := Write(filepath.Join(dir, "new"), nil); err != nil {
+		t.Fatal(err)
+	}
+	for name, want := range stays {
+		if _, err := os.Stat(filepath.Join(dir, name)); (err == nil) != want {
+			t.Errorf("%s: got %v, want it kept: %t", name, err, want)
+		}
 	}
 }

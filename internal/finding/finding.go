@@ -3,6 +3,7 @@ package finding
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"go/token"
 	"slices"
 )
@@ -51,6 +52,7 @@ type Edit struct {
 	File       string
 	Start, End int
 	Text       string
+	Checked    [sha256.Size]byte // the digest of the text that the offsets are of
 }
 
 // A Report is the result of a check.

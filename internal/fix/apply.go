@@ -3,9 +3,12 @@ package fix
 import (
 	"bytes"
 	"cmp"
+	"crypto/sha256"
+	"errors"
 	"fmt"
 	"go/parser"
 	"go/token"
+	"io/fs"
 	"maps"
 	"os"
 	"slices"
@@ -21,17 +24,19 @@ import (
 type Change struct {
 	File     string
 	Old, New []byte
+	Fixed    int // findings that it mends
 }
 
-// Plan works out the fixes of the findings, and counts the findings that they mend. It writes nothing.
-// A fix that overlaps an earlier one is left out whole; one that repeats it is made once.
-func Plan(findings []finding.Finding) (changes []Change, fixed int, err error) {
-	edits := map[string][]finding.Edit{}
+// Plan works out the fixes of the findings, and names the files that it leaves alone because they have
+// changed since they were checked. It writes nothing. A fix that overlaps an earlier one is left out whole;
+// one that repeats it is made once.
+func Plan(findings []finding.Finding) (changes []Change, stale []string, err error) {
+	edits, fixed := map[string][]finding.Edit{}, map[string]int{}
 	for _, f := range findings {
 		if f.Fix == nil || slices.ContainsFunc(f.Fix.Edits, func(e finding.Edit) bool { return conflicts(e, edits[e.File]) }) {
 			continue
 		}
-		fixed++
+		fixed[f.Fix.Edits[0].File]++
 		for _, e := range f.Fix.Edits {
 			if !slices.Contains(edits[e.File], e) {
 				edits[e.File] = append(edits[e.File], e)
@@ -39,16 +44,21 @@ func Plan(findings []finding.Finding) (changes []Change, fixed int, err error) {
 		}
 	}
 	for _, file := range slices.Sorted(maps.Keys(edits)) {
-		c := Change{File: file}
-		if c.Old, err = os.ReadFile(file); err != nil {
-			return nil, 0, err
+		c := Change{File: file, Fixed: fixed[file]}
+		if c.Old, err = os.ReadFile(file); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, nil, err
+		}
+		now := sha256.Sum256(c.Old)
+		if slices.ContainsFunc(edits[file], func(e finding.Edit) bool { return e.Checked != now }) {
+			stale = append(stale, file)
+			continue
 		}
 		if c.New, err = apply(c.Old, edits[file]); err != nil {
-			return nil, 0, fmt.Errorf("cannot fix %s, which may have changed since it was checked: %w", file, err)
+			return nil, nil, fmt.Errorf("cannot fix %s: %w", file, err)
 		}
 		changes = append(changes, c)
 	}
-	return changes, fixed, nil
+	return changes, stale, nil
 }
 
 func conflicts(e finding.Edit, others []finding.Edit) bool {
@@ -85,5 +95,5 @@ func withLineEnds(text string, file []byte) string {
 // Diff returns the change as a patch, which calls the file name.
 func (c Change) Diff(name string) []byte { return diff.Diff("a/"+name, c.Old, "b/"+name, c.New) }
 
-// Write replaces the file.
-func (c Change) Write() error { return atomicfile.Write(c.File, c.New) }
+// Write replaces the file, or returns atomicfile.ErrChanged if it no longer holds the old text.
+func (c Change) Write() error { return atomicfile.Swap(c.File, c.Old, c.New) }

@@ -1,11 +1,11 @@
 package fix
 
 import (
+	"crypto/sha256"
 	"go/ast"
 	"go/parser"
 	"go/token"
 	"go/types"
-	"os"
 	"strings"
 
 	"github.com/zeroalloc/zeroalloc/internal/finding"
@@ -14,6 +14,7 @@ import (
 // A file is a source file that holds findings.
 type file struct {
 	name     string
+	text     []byte
 	fset     *token.FileSet
 	syntax   *ast.File
 	findings []*finding.Finding
@@ -21,7 +22,7 @@ type file struct {
 
 	// Set by open.
 	*typed
-	text   []byte
+	digest [sha256.Size]byte
 	opened bool
 }
 
@@ -31,7 +32,7 @@ type typed struct {
 	info *types.Info
 }
 
-// open readies the text and types for a rewrite of n. It reports whether one is wanted, because n holds a
+// open readies the types for a rewrite of n. It reports whether one is wanted, because n holds a
 // finding, and allowed: the file is not generated, and no comment within n would be lost.
 func (f *file) open(n ast.Node) bool {
 	if len(f.within(n)) == 0 {
@@ -39,8 +40,8 @@ func (f *file) open(n ast.Node) bool {
 	}
 	if !f.opened {
 		f.opened = true
-		if f.text, _ = os.ReadFile(f.name); len(f.text) == f.fset.File(n.Pos()).Size() && !f.isGenerated() {
-			f.typed = f.checked()
+		if !f.isGenerated() {
+			f.typed, f.digest = f.checked(), sha256.Sum256(f.text)
 		}
 	}
 	return f.typed != nil && !strings.Contains(f.source(n), "//") && !strings.Contains(f.source(n), "/*")
@@ -86,7 +87,7 @@ func (f *file) indent(pos token.Pos) string {
 }
 
 func (f *file) edit(start, end int, text string) finding.Edit {
-	return finding.Edit{File: f.name, Start: start, End: end, Text: withLineEnds(text, f.text)}
+	return finding.Edit{File: f.name, Start: start, End: end, Text: withLineEnds(text, f.text), Checked: f.digest}
 }
 
 func (f *file) replace(r *rewrite) finding.Edit {

@@ -48,7 +48,7 @@ func Suggest(prog *source.Program, findings []finding.Finding) {
 		// A cgo file is compiled under another name, and so is left alone.
 		for i, name := range pkg.Compiled {
 			if len(byFile[name]) > 0 {
-				f := &file{name: name, fset: prog.Fset, syntax: pkg.Syntax()[i], findings: byFile[name], checked: checked}
+				f := &file{name: name, text: pkg.Text(name), fset: prog.Fset, syntax: pkg.Syntax()[i], findings: byFile[name], checked: checked}
 				f.suggest()
 			}
 		}

@@ -2,6 +2,7 @@ package policy
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"fmt"
 	"go/ast"
 	"go/token"
@@ -71,7 +72,7 @@ func (c *checker) replace(comment *ast.Comment, text string) (finding.Edit, bool
 		return finding.Edit{}, false
 	}
 	contents := c.pkg.Text(at.Filename)
-	edit := finding.Edit{File: at.Filename, Start: at.Offset, End: at.Offset + len(comment.Text), Text: text}
+	edit := finding.Edit{File: at.Filename, Start: at.Offset, End: at.Offset + len(comment.Text), Text: text, Checked: sha256.Sum256(contents)}
 	rest, _, _ := bytes.Cut(contents[edit.End:], []byte("\n"))
 	if len(bytes.TrimSpace(rest)) > 0 { // a line comment would swallow it
 		return edit, false
