@@ -5,8 +5,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/zeroalloc/zeroalloc/internal/buildgraph"
-	"github.com/zeroalloc/zeroalloc/internal/engine"
+	"github.com/zeroalloc/zeroalloc/internal/checker"
+	"github.com/zeroalloc/zeroalloc/internal/load/buildgraph"
 )
 
 // TestFixturesAreTrue runs the fixtures, so that none of their expectations is a guess:
@@ -81,7 +81,7 @@ func checkRoot(t *testing.T, f *fixture, root fixtureRoot, findings int, got mea
 // findingsByRoot gives each root's own verdict. Diagnostics cannot: a site that roots share is reported once.
 func findingsByRoot(t *testing.T, repo string, f *fixture) map[sourceLine]int {
 	t.Helper()
-	result, err := engine.Check(engine.Options{
+	result, err := checker.Check(checker.Options{
 		Config: buildgraph.Config{Dir: repo, Patterns: []string{"./" + f.dir() + "/..."}},
 		Roots:  true,
 	})

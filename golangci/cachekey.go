@@ -13,8 +13,8 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/zeroalloc/zeroalloc/internal/buildgraph"
-	"github.com/zeroalloc/zeroalloc/internal/driver"
+	"github.com/zeroalloc/zeroalloc/internal/front/driver"
+	"github.com/zeroalloc/zeroalloc/internal/load/buildgraph"
 )
 
 // cacheKeyAnalyzer returns an analyzer that does nothing but have a name. golangci-lint keys its cache

@@ -18,9 +18,9 @@ import (
 	"github.com/golangci/plugin-module-register/register"
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/zeroalloc/zeroalloc/internal/buildgraph"
-	"github.com/zeroalloc/zeroalloc/internal/driver"
 	"github.com/zeroalloc/zeroalloc/internal/finding"
+	"github.com/zeroalloc/zeroalloc/internal/front/driver"
+	"github.com/zeroalloc/zeroalloc/internal/load/buildgraph"
 )
 
 const linterName = "zeroalloc"

@@ -3,12 +3,12 @@ package main
 import (
 	"fmt"
 
-	"github.com/zeroalloc/zeroalloc/internal/baseline"
-	"github.com/zeroalloc/zeroalloc/internal/buildgraph"
-	"github.com/zeroalloc/zeroalloc/internal/engine"
+	"github.com/zeroalloc/zeroalloc/internal/checker"
 	"github.com/zeroalloc/zeroalloc/internal/finding"
-	"github.com/zeroalloc/zeroalloc/internal/modules"
-	"github.com/zeroalloc/zeroalloc/internal/terminal"
+	"github.com/zeroalloc/zeroalloc/internal/load/buildgraph"
+	"github.com/zeroalloc/zeroalloc/internal/load/modules"
+	"github.com/zeroalloc/zeroalloc/internal/report/baseline"
+	"github.com/zeroalloc/zeroalloc/internal/report/terminal"
 )
 
 // A result is the merged report of one run of the engine, or under -modules of several.
@@ -31,7 +31,7 @@ func (c *command) check() (*result, error) {
 	}
 	merged := new(result)
 	for _, config := range configs {
-		r, err := engine.Check(engine.Options{Config: config, Roots: c.report})
+		r, err := checker.Check(checker.Options{Config: config, Roots: c.report})
 		if err != nil && config.Dir != c.dir {
 			return nil, fmt.Errorf("module in %s: %w", config.Dir, err)
 		} else if err != nil {
@@ -54,7 +54,7 @@ func (c *command) configs() ([]buildgraph.Config, error) {
 	return []buildgraph.Config{config}, nil
 }
 
-func (r *result) add(config buildgraph.Config, more *engine.Result) {
+func (r *result) add(config buildgraph.Config, more *checker.Result) {
 	r.Findings = append(r.Findings, more.Findings...)
 	r.Roots = append(r.Roots, more.Roots...)
 	r.Summary.Roots += more.Summary.Roots

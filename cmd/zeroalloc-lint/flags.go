@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/zeroalloc/zeroalloc/internal/output"
+	"github.com/zeroalloc/zeroalloc/internal/report/output"
 )
 
 //go:embed help.txt

@@ -7,10 +7,10 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/zeroalloc/zeroalloc/internal/atomicfile"
-	"github.com/zeroalloc/zeroalloc/internal/baseline"
-	"github.com/zeroalloc/zeroalloc/internal/fix"
-	"github.com/zeroalloc/zeroalloc/internal/output"
+	"github.com/zeroalloc/zeroalloc/internal/report/atomicfile"
+	"github.com/zeroalloc/zeroalloc/internal/report/baseline"
+	"github.com/zeroalloc/zeroalloc/internal/report/fix"
+	"github.com/zeroalloc/zeroalloc/internal/report/output"
 )
 
 // lint checks the packages, does what the flags ask with the findings, and returns the exit status.

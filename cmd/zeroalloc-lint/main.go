@@ -17,7 +17,7 @@ import (
 	"runtime"
 	"runtime/debug"
 
-	"github.com/zeroalloc/zeroalloc/internal/vet"
+	"github.com/zeroalloc/zeroalloc/internal/front/vet"
 )
 
 // The exit statuses.

@@ -4,10 +4,10 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/zeroalloc/zeroalloc/internal/fix"
-	"github.com/zeroalloc/zeroalloc/internal/output"
-	"github.com/zeroalloc/zeroalloc/internal/terminal"
-	"github.com/zeroalloc/zeroalloc/internal/why"
+	"github.com/zeroalloc/zeroalloc/internal/report/fix"
+	"github.com/zeroalloc/zeroalloc/internal/report/output"
+	"github.com/zeroalloc/zeroalloc/internal/report/terminal"
+	"github.com/zeroalloc/zeroalloc/internal/report/why"
 )
 
 // print writes the run to standard output, and its summary to standard error.

@@ -3,17 +3,17 @@
 package lifetime
 
 import (
+	"github.com/zeroalloc/zeroalloc/internal/callgraph"
 	"github.com/zeroalloc/zeroalloc/internal/finding"
-	"github.com/zeroalloc/zeroalloc/internal/flow"
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/dangling"
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/escape"
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/reach"
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/scratch"
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/usage"
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/verdict"
-	"github.com/zeroalloc/zeroalloc/internal/policy"
-	"github.com/zeroalloc/zeroalloc/internal/program"
-	"github.com/zeroalloc/zeroalloc/internal/source"
+	"github.com/zeroalloc/zeroalloc/internal/load/policy"
+	"github.com/zeroalloc/zeroalloc/internal/load/program"
+	"github.com/zeroalloc/zeroalloc/internal/load/source"
 )
 
 // A Root is a function of the user's that runs in a frame.
@@ -22,7 +22,7 @@ type Root = escape.Root
 // Input is the program to check.
 type Input struct {
 	Program *program.Program
-	Flow    *flow.Resolver
+	Flow    *callgraph.Graph
 	Policy  *policy.Policy
 	// Hot returns the roots, and the functions under them in some packages. It loads IR, so it is called
 	// only when the build has package arena.

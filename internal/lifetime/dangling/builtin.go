@@ -2,7 +2,7 @@ package dangling
 
 import (
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/op"
-	"github.com/zeroalloc/zeroalloc/internal/source"
+	"github.com/zeroalloc/zeroalloc/internal/load/source"
 )
 
 // builtin runs a call of a built-in function.

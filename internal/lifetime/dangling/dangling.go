@@ -10,12 +10,12 @@ package dangling
 import (
 	"honnef.co/go/tools/go/ir"
 
-	"github.com/zeroalloc/zeroalloc/internal/flow"
+	"github.com/zeroalloc/zeroalloc/internal/callgraph"
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/reach"
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/scratch"
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/usage"
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/verdict"
-	"github.com/zeroalloc/zeroalloc/internal/program"
+	"github.com/zeroalloc/zeroalloc/internal/load/program"
 )
 
 // helperDepth is how many calls deep the functions that neither take nor release are followed, to see whether
@@ -25,7 +25,7 @@ const helperDepth = 4
 // Input is the program to check.
 type Input struct {
 	Program *program.Program
-	Flow    *flow.Resolver
+	Flow    *callgraph.Graph
 	Reach   *reach.Index
 	Arenas  *usage.Graph
 	Scratch scratch.Places

@@ -5,7 +5,7 @@ import (
 
 	"honnef.co/go/tools/go/ir"
 
-	"github.com/zeroalloc/zeroalloc/internal/flow"
+	"github.com/zeroalloc/zeroalloc/internal/callgraph"
 )
 
 // A dynamic call with few targets is followed into all of them, and any other into those that take or release.
@@ -28,7 +28,7 @@ func (f *frame) targetsOf(at ir.CallInstruction) targets {
 	}
 	callees, isComplete := f.Flow.Callees(at.Common(), f.fn)
 	knowsArena := f.Reach.IsNearArena(f.fn)
-	t.allRelease = !slices.ContainsFunc(callees, func(c flow.Callee) bool { return !f.Reach.Releases(c.Body) })
+	t.allRelease = !slices.ContainsFunc(callees, func(c callgraph.Callee) bool { return !f.Reach.Releases(c.Body) })
 	for _, c := range callees {
 		if len(callees) <= fewTargets || len(t.funcs) < maxTargets && (t.allRelease || knowsArena && f.matters(c.Body)) {
 			t.funcs = append(t.funcs, c.Body)

@@ -5,7 +5,7 @@ import (
 
 	"honnef.co/go/tools/go/ir"
 
-	"github.com/zeroalloc/zeroalloc/internal/source"
+	"github.com/zeroalloc/zeroalloc/internal/load/source"
 )
 
 // maxRounds bounds the passes over a function's loops.

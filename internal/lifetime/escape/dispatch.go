@@ -7,7 +7,7 @@ import (
 
 	"honnef.co/go/tools/go/ir"
 
-	"github.com/zeroalloc/zeroalloc/internal/typeid"
+	"github.com/zeroalloc/zeroalloc/internal/load/typeid"
 )
 
 // An interface value is held like a struct that has a field for each dynamic type. The steps of those fields

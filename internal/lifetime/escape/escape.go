@@ -12,14 +12,14 @@ import (
 
 	"honnef.co/go/tools/go/ir"
 
-	"github.com/zeroalloc/zeroalloc/internal/flow"
+	"github.com/zeroalloc/zeroalloc/internal/callgraph"
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/reach"
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/scratch"
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/usage"
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/verdict"
-	"github.com/zeroalloc/zeroalloc/internal/policy"
-	"github.com/zeroalloc/zeroalloc/internal/program"
-	"github.com/zeroalloc/zeroalloc/internal/source"
+	"github.com/zeroalloc/zeroalloc/internal/load/policy"
+	"github.com/zeroalloc/zeroalloc/internal/load/program"
+	"github.com/zeroalloc/zeroalloc/internal/load/source"
 )
 
 // A Root is a function that runs in a frame, with the name that messages give to that frame.
@@ -31,7 +31,7 @@ type Root struct {
 // Input is the program to check.
 type Input struct {
 	Program *program.Program
-	Flow    *flow.Resolver
+	Flow    *callgraph.Graph
 	Policy  *policy.Policy
 	Reach   *reach.Index
 	Arenas  *usage.Graph

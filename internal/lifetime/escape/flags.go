@@ -6,7 +6,7 @@ import (
 
 	"honnef.co/go/tools/go/ir"
 
-	"github.com/zeroalloc/zeroalloc/internal/source"
+	"github.com/zeroalloc/zeroalloc/internal/load/source"
 )
 
 // flagsFor returns the boolean parameters of a static callee whose arguments are known.

@@ -4,7 +4,7 @@ import (
 	"honnef.co/go/tools/go/ir"
 
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/scratch"
-	"github.com/zeroalloc/zeroalloc/internal/typeid"
+	"github.com/zeroalloc/zeroalloc/internal/load/typeid"
 )
 
 type objectKind uint8

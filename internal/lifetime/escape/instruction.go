@@ -9,8 +9,8 @@ import (
 
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/op"
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/verdict"
-	"github.com/zeroalloc/zeroalloc/internal/source"
-	"github.com/zeroalloc/zeroalloc/internal/typeid"
+	"github.com/zeroalloc/zeroalloc/internal/load/source"
+	"github.com/zeroalloc/zeroalloc/internal/load/typeid"
 )
 
 // translate adds the edges of an instruction to the graph.

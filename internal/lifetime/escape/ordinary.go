@@ -6,7 +6,7 @@ import (
 	"honnef.co/go/tools/go/ir"
 
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/op"
-	"github.com/zeroalloc/zeroalloc/internal/typeid"
+	"github.com/zeroalloc/zeroalloc/internal/load/typeid"
 )
 
 // isOrdinary reports whether a call gives a function only lasting memory, and gets none back. All such calls

@@ -9,7 +9,7 @@ import (
 
 	"github.com/zeroalloc/zeroalloc/internal/finding"
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/verdict"
-	"github.com/zeroalloc/zeroalloc/internal/source"
+	"github.com/zeroalloc/zeroalloc/internal/load/source"
 )
 
 // maxStory bounds the steps between the taking and the keeping of memory that a finding shows.

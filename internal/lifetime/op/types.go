@@ -3,7 +3,7 @@ package op
 import (
 	"go/types"
 
-	"github.com/zeroalloc/zeroalloc/internal/typeid"
+	"github.com/zeroalloc/zeroalloc/internal/load/typeid"
 )
 
 // TypeName returns the name of t if package arena declares it, and otherwise "".

@@ -7,10 +7,10 @@ import (
 
 	"honnef.co/go/tools/go/ir"
 
-	"github.com/zeroalloc/zeroalloc/internal/buildgraph"
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/op"
-	"github.com/zeroalloc/zeroalloc/internal/machine"
-	"github.com/zeroalloc/zeroalloc/internal/source"
+	"github.com/zeroalloc/zeroalloc/internal/load/buildgraph"
+	"github.com/zeroalloc/zeroalloc/internal/load/machine"
+	"github.com/zeroalloc/zeroalloc/internal/load/source"
 )
 
 // traits are what a package, or one that it imports, has to do with lifetimes.
@@ -119,8 +119,8 @@ func (x *Index) codeReleases(start *machine.Func) bool {
 }
 
 func (x *Index) eachCallee(fn *machine.Func, visit func(*machine.Func)) {
-	var enter func(*machine.Frame)
-	enter = func(frame *machine.Frame) {
+	var enter func(*machine.Body)
+	enter = func(frame *machine.Body) {
 		for _, call := range frame.Calls {
 			if call.Callee != nil {
 				visit(call.Callee)

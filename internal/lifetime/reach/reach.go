@@ -10,10 +10,10 @@ import (
 
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/op"
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/scratch"
-	"github.com/zeroalloc/zeroalloc/internal/machine"
-	"github.com/zeroalloc/zeroalloc/internal/program"
-	"github.com/zeroalloc/zeroalloc/internal/source"
-	"github.com/zeroalloc/zeroalloc/internal/typeid"
+	"github.com/zeroalloc/zeroalloc/internal/load/machine"
+	"github.com/zeroalloc/zeroalloc/internal/load/program"
+	"github.com/zeroalloc/zeroalloc/internal/load/source"
+	"github.com/zeroalloc/zeroalloc/internal/load/typeid"
 )
 
 // An Index answers for one program.

@@ -8,7 +8,7 @@ import (
 	"honnef.co/go/tools/go/ir"
 
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/op"
-	"github.com/zeroalloc/zeroalloc/internal/source"
+	"github.com/zeroalloc/zeroalloc/internal/load/source"
 )
 
 // findTakers works out which dynamic calls may take, from the functions that can name an arena.

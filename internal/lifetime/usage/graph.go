@@ -10,11 +10,11 @@ import (
 
 	"honnef.co/go/tools/go/ir"
 
-	"github.com/zeroalloc/zeroalloc/internal/flow"
+	"github.com/zeroalloc/zeroalloc/internal/callgraph"
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/op"
-	"github.com/zeroalloc/zeroalloc/internal/program"
-	"github.com/zeroalloc/zeroalloc/internal/source"
-	"github.com/zeroalloc/zeroalloc/internal/typeid"
+	"github.com/zeroalloc/zeroalloc/internal/load/program"
+	"github.com/zeroalloc/zeroalloc/internal/load/source"
+	"github.com/zeroalloc/zeroalloc/internal/load/typeid"
 )
 
 // maxOrigins bounds the arenas that one place is known to hold. With more, they count as out of view.
@@ -23,7 +23,7 @@ const maxOrigins = 64
 // A Graph says which arenas each value can be.
 type Graph struct {
 	prog *program.Program
-	flow *flow.Resolver
+	flow *callgraph.Graph
 
 	places   map[any]*place
 	pending  []*place
@@ -81,7 +81,7 @@ type (
 )
 
 // New builds the graph of the packages that know of arenas.
-func New(prog *program.Program, resolver *flow.Resolver, packages []*source.Package) *Graph {
+func New(prog *program.Program, resolver *callgraph.Graph, packages []*source.Package) *Graph {
 	g := &Graph{
 		prog: prog, flow: resolver, places: map[any]*place{}, outside: new(place), unknown: &place{open: true},
 		callers: map[*ir.Function][]ir.CallInstruction{}, mentions: map[string][]mention{}, invoked: map[string]bool{},

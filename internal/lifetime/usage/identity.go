@@ -7,7 +7,7 @@ import (
 	"honnef.co/go/tools/go/ir"
 
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/op"
-	"github.com/zeroalloc/zeroalloc/internal/source"
+	"github.com/zeroalloc/zeroalloc/internal/load/source"
 )
 
 // Same reports whether two values are certain to be one arena: both can only come from one call of

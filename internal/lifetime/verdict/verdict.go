@@ -11,9 +11,9 @@ import (
 	"honnef.co/go/tools/go/ir"
 
 	"github.com/zeroalloc/zeroalloc/internal/finding"
-	"github.com/zeroalloc/zeroalloc/internal/policy"
-	"github.com/zeroalloc/zeroalloc/internal/program"
-	"github.com/zeroalloc/zeroalloc/internal/source"
+	"github.com/zeroalloc/zeroalloc/internal/load/policy"
+	"github.com/zeroalloc/zeroalloc/internal/load/program"
+	"github.com/zeroalloc/zeroalloc/internal/load/source"
 )
 
 // A List collects findings.

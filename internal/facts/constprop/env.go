@@ -1,0 +1,342 @@
+package constprop
+
+import (
+	"go/constant"
+	"go/token"
+	"go/types"
+	"math"
+	"slices"
+
+	"honnef.co/go/tools/go/ir"
+	"honnef.co/go/tools/go/types/typeutil"
+
+	"github.com/zeroalloc/zeroalloc/internal/callgraph"
+	"github.com/zeroalloc/zeroalloc/internal/facts/proof"
+	"github.com/zeroalloc/zeroalloc/internal/load/typeid"
+)
+
+// An Env is a function in one context.
+type Env struct {
+	Fn    *ir.Function
+	Types typeid.Args
+
+	world   *World
+	context Context
+	live    []bool        // by block; nil until solved
+	skipped []edge        // between live blocks, but never taken
+	taken   map[edge]bool // only while solving
+	solving bool
+
+	mindsRoom *bool // nil until FittingAppends asks
+
+	// What Forget drops.
+	values   map[ir.Value]*Value // nil for the zero Value
+	prover   *proof.Prover
+	builtins map[string]bool // that the function calls
+}
+
+type edge struct{ from, to *ir.BasicBlock }
+
+func newEnv(w *World, fn *ir.Function, c Context) *Env {
+	e := &Env{Fn: fn, world: w, context: c}
+	if c.Outer != nil {
+		e.Types = c.Outer.Types
+	} else if params := fn.TypeParams(); len(c.TypeArgs) > 0 && params.Len() == len(c.TypeArgs) {
+		e.Types = typeid.Args{}
+		for i, arg := range c.TypeArgs {
+			e.Types[params.At(i)] = arg
+		}
+	}
+	return e
+}
+
+// solve finds the edges that can be taken. It starts with none and adds those that the values so far
+// allow, until nothing changes, so a loop that is never entered adds nothing to the values it would change.
+func (e *Env) solve() {
+	if e.live != nil {
+		return
+	}
+	e.taken, e.live, e.solving = map[edge]bool{}, make([]bool, len(e.Fn.Blocks)), true
+	e.live[0] = true
+	if e.Fn.Recover != nil {
+		e.live[e.Fn.Recover.Index] = true
+	}
+	order := reversePostorder(e.Fn)
+	for first, again := true, true; again; first = false {
+		again = false
+		clear(e.values)
+		visited := make([]bool, len(e.live))
+		for _, b := range order {
+			if visited[b.Index] = true; !e.live[b.Index] {
+				continue
+			}
+			for _, next := range e.successors(b) {
+				if !e.taken[edge{b, next}] {
+					e.taken[edge{b, next}], e.live[next.Index] = true, true
+					again = again || visited[next.Index] || !first // a loop may have used the old values
+				}
+			}
+		}
+	}
+	for _, b := range order {
+		for _, next := range b.Succs {
+			if e.live[b.Index] && e.live[next.Index] && !e.taken[edge{b, next}] {
+				e.skipped = append(e.skipped, edge{b, next})
+			}
+		}
+	}
+	e.taken, e.solving = nil, false
+}
+
+// isTaken reports whether control can pass from one block to another.
+func (e *Env) isTaken(from, to *ir.BasicBlock) bool {
+	if e.solving {
+		return e.taken[edge{from, to}]
+	}
+	return e.live[from.Index] && e.live[to.Index] && !slices.Contains(e.skipped, edge{from, to})
+}
+
+// Forget frees what can be worked out again, which is more than the function's IR takes.
+func (e *Env) Forget() {
+	if !e.solving {
+		e.values, e.prover, e.builtins = nil, nil, nil
+	}
+}
+
+func reversePostorder(fn *ir.Function) []*ir.BasicBlock {
+	var order []*ir.BasicBlock
+	seen := make([]bool, len(fn.Blocks))
+	var visit func(*ir.BasicBlock)
+	visit = func(b *ir.BasicBlock) {
+		if b != nil && !seen[b.Index] {
+			seen[b.Index] = true
+			for _, next := range b.Succs {
+				visit(next)
+			}
+			order = append(order, b)
+		}
+	}
+	visit(fn.Recover)
+	visit(fn.Blocks[0])
+	slices.Reverse(order)
+	return order
+}
+
+func (e *Env) successors(b *ir.BasicBlock) []*ir.BasicBlock {
+	switch control := b.Control().(type) {
+	case *ir.If:
+		if c := e.value(control.Cond).Const; c != nil && constant.BoolVal(c) {
+			return b.Succs[:1]
+		} else if c != nil {
+			return b.Succs[1:]
+		}
+	case *ir.ConstantSwitch:
+		var possible []*ir.BasicBlock
+		otherwise := -1
+		for i, cond := range control.Conds {
+			if cond == nil {
+				otherwise = i
+			} else if equal, ok := e.compare(control.Tag, token.EQL, cond); !ok {
+				possible = append(possible, b.Succs[i])
+			} else if equal {
+				return append(possible, b.Succs[i])
+			}
+		}
+		if otherwise >= 0 {
+			return append(possible, b.Succs[otherwise])
+		}
+	}
+	return b.Succs
+}
+
+// IsLive reports whether a block can run.
+func (e *Env) IsLive(b *ir.BasicBlock) bool {
+	e.solve()
+	return e.live[b.Index]
+}
+
+// Value returns what is known of v.
+func (e *Env) Value(v ir.Value) Value {
+	e.solve()
+	if e.solving { // asked by a callee that is evaluated on the way
+		return Value{}
+	}
+	return e.value(v)
+}
+
+// Prover returns the prover for the function in this context.
+func (e *Env) Prover() *proof.Prover {
+	if e.prover == nil {
+		e.solve()
+		src := e.world.src
+		home := src.PackageOf(e.Fn)
+		isUsers := home != nil && home.User && !home.Standard
+		isSized := slices.ContainsFunc(e.context.Args, func(v Value) bool { return v.Bounds != nil && v.Bounds.Value == proof.Unbounded().Value })
+		var spares func(*ir.Call, proof.Variable) bool
+		if isUsers && e.checksCapacity() {
+			spares = e.spares
+		}
+		e.prover = proof.New(e.Fn, proof.Context{
+			Spares:      spares,
+			Brief:       !isUsers,
+			ResultStays: e.context.ResultStays,
+			Param:       func(p *ir.Parameter) proof.Bounds { return boundsOf(e.param(p)) },
+			Taken:       e.isTaken,
+			Body: func(fn *ir.Function) *ir.Function {
+				if inRuntime(fn) {
+					return nil
+				}
+				return src.Body(fn)
+			},
+			// A library's proofs stay within its package, unless its caller has sized a buffer for it.
+			Skips: func(callee *ir.Function) bool {
+				return !isUsers && !isSized && (home == nil || home.Standard || src.PackageOf(callee) != home)
+			},
+			Sizes: src.Sizes,
+		})
+	}
+	return e.prover
+}
+
+func inRuntime(fn *ir.Function) bool {
+	return fn.Object() != nil && fn.Object().Pkg() != nil && fn.Object().Pkg().Path() == "runtime"
+}
+
+func (e *Env) param(p *ir.Parameter) Value {
+	if i := slices.Index(e.Fn.Params, p); i >= 0 && len(e.context.Args) > 0 {
+		return e.context.Args[i]
+	}
+	return Value{}
+}
+
+// boundsOf returns what the prover may assume of a value.
+func boundsOf(v Value) proof.Bounds {
+	b := proof.Unbounded()
+	switch {
+	case v.Bounds != nil:
+		b = *v.Bounds
+	case v.Nil == IsNil:
+		b.Len = proof.Interval{}
+	case v.Const == nil:
+	case v.Const.Kind() == constant.String:
+		n := int64(len(constant.StringVal(v.Const)))
+		b.Len = proof.Interval{Min: n, Max: n}
+	case v.Const.Kind() == constant.Int:
+		if n, exact := constant.Int64Val(v.Const); exact {
+			b.Value = proof.Interval{Min: n, Max: n}
+		}
+	}
+	return b
+}
+
+// Argument returns what a callee may assume of v, which is an argument of call.
+func (e *Env) Argument(v ir.Value, call ir.Instruction) Value {
+	arg := e.Value(v)
+	if arg.Func == nil && arg.Type == nil && arg.Nil != IsNil && !arg.HasOrigin() && isDispatched(v.Type()) {
+		arg.Origin = callgraph.Value(v)
+	}
+	if arg.Const == nil && arg.Nil != IsNil && hasLength(v.Type()) && !e.isRecursion(call) && e.MayBeBounded(v) {
+		b, unknown := e.Prover().Bounds(v, call), proof.Unbounded()
+		if b.Value = unknown.Value; b.Len.Max < unknown.Len.Max || b.Room > 0 {
+			arg.Bounds = &b
+		}
+	}
+	if arg.Const == nil && arg.Bounds == nil && !e.solving {
+		if r := e.rangeOf(v); r != nil && r.Max != math.MaxInt64 {
+			arg.Bounds = &proof.Bounds{Value: *r, Len: proof.Unbounded().Len}
+		}
+	}
+	return arg
+}
+
+// isRecursion reports whether the function calls itself, and has many contexts already. Bounds that grow
+// with each call would use up the rest.
+func (e *Env) isRecursion(instr ir.Instruction) bool {
+	const few = 4
+	call, ok := instr.(ir.CallInstruction)
+	if !ok || e.world.contexts[e.Fn] < few || call.Common().StaticCallee() == nil {
+		return false
+	}
+	callee := call.Common().StaticCallee()
+	return callee.Name() == e.Fn.Name() && e.world.src.Body(callee) == e.Fn
+}
+
+// isDispatched reports whether values of type t, or its elements, can be called or have methods called.
+func isDispatched(t types.Type) bool {
+	if slice, ok := t.Underlying().(*types.Slice); ok {
+		t = slice.Elem()
+	}
+	iface, ok := t.Underlying().(*types.Interface)
+	return typeid.IsFunc(t) || ok && iface.NumMethods() > 0 && typeid.IsInterface(t)
+}
+
+func hasLength(t types.Type) bool {
+	switch u := typeutil.CoreType(t).(type) {
+	case *types.Slice:
+		return true
+	case *types.Basic:
+		return u.Info()&types.IsString != 0
+	}
+	return false
+}
+
+// Choices returns the values of which v is one: each is nil, a Func, a Type or an Origin.
+func (e *Env) Choices(v ir.Value) []Value {
+	var all []Value
+	seen := map[ir.Value]bool{}
+	var visit func(ir.Value)
+	visit = func(v ir.Value) {
+		if seen[v] {
+			return
+		}
+		seen[v] = true
+		value := e.Value(v)
+		phi, isPhi := v.(*ir.Phi)
+		switch {
+		case value.Func != nil || value.Type != nil || value.Nil == IsNil || value.HasOrigin():
+			all = append(all, value)
+		case isPhi:
+			for i, choice := range phi.Edges {
+				if e.isTaken(phi.Block().Preds[i], phi.Block()) {
+					visit(choice)
+				}
+			}
+		default:
+			all = append(all, Value{Origin: callgraph.Value(v)})
+		}
+	}
+	visit(v)
+	return all
+}
+
+// Concrete returns t with its type arguments in place, or nil if some are not known.
+func (e *Env) Concrete(t types.Type) types.Type {
+	if e != nil {
+		t = e.Types.Apply(t)
+	}
+	if typeid.IsGeneric(t) {
+		return nil
+	}
+	return t
+}
+
+// Enter returns the context in which a func value runs, given its arguments.
+func (v Value) Enter(args []Value) Context {
+	c := Context{Args: args}
+	if v.Func.Parent() != nil {
+		c.Closure, c.Outer = v.Closure, v.Env
+		return c
+	}
+	for _, arg := range TypeArgsOf(v.Func) {
+		c.TypeArgs = append(c.TypeArgs, v.Env.Concrete(arg))
+	}
+	return c
+}
+
+// TypeArgsOf returns the type arguments of an instance, or of the receiver of a method value.
+func TypeArgsOf(fn *ir.Function) []types.Type {
+	if f, ok := fn.Object().(*types.Func); ok && typeid.Receiver(f) != nil && len(fn.TypeArgs()) == 0 {
+		return slices.Collect(typeid.Receiver(f).TypeArgs().Types())
+	}
+	return fn.TypeArgs()
+}

@@ -1,0 +1,293 @@
+package constprop
+
+import (
+	"go/constant"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"honnef.co/go/tools/go/ir"
+
+	"github.com/zeroalloc/zeroalloc/internal/load/source"
+	"github.com/zeroalloc/zeroalloc/internal/load/typeid"
+)
+
+// maxResultDepth is how many calls deep a result is evaluated.
+const maxResultDepth = 4
+
+// fipsOnly is taken to return false. Under GODEBUG=fips140=only, MD5 and SHA-1 refuse to work, and the
+// errors by which they do so are not counted.
+const fipsOnly = "crypto/internal/fips140only.Enforced"
+
+func (e *Env) value(v ir.Value) Value {
+	if c, ok := v.(*ir.Const); ok {
+		return e.constant(c)
+	}
+	if known, ok := e.values[v]; known != nil {
+		return *known
+	} else if ok {
+		return Value{}
+	}
+	if e.values == nil {
+		e.values = map[ir.Value]*Value{}
+	}
+	e.values[v] = nil // what a loop finds if it comes back to v
+	value := e.eval(v)
+	if value != (Value{}) {
+		e.values[v] = new(value)
+	}
+	return value
+}
+
+func (e *Env) constant(c *ir.Const) Value {
+	if c.Value != nil && !typeid.IsParam(c.Type()) {
+		return Value{Const: c.Value}
+	}
+	switch c.Type().Underlying().(type) {
+	case *types.Pointer, *types.Slice, *types.Map, *types.Chan, *types.Signature:
+		return Value{Nil: IsNil}
+	case *types.Struct:
+		return e.zero(c.Type())
+	}
+	if typeid.IsInterface(c.Type()) || c.Type() == types.Typ[types.UntypedNil] {
+		return Value{Nil: IsNil}
+	}
+	return Value{}
+}
+
+func (e *Env) eval(v ir.Value) Value {
+	switch v := v.(type) {
+	case *ir.Parameter:
+		return e.param(v)
+	case *ir.Function:
+		return e.function(v, nil)
+	case *ir.MakeClosure:
+		return e.function(v.Fn.(*ir.Function), v)
+	case *ir.Alloc, *ir.Global, *ir.FieldAddr, *ir.MakeMap, *ir.MakeChan, *ir.MakeSlice:
+		return Value{Nil: NotNil}
+	case *ir.MakeInterface:
+		return e.box(v.X)
+	case *ir.ChangeType:
+		if typeid.IsInterface(v.Type()) && !typeid.IsInterface(v.X.Type()) {
+			return e.box(v.X)
+		}
+		return e.value(v.X)
+	case *ir.ChangeInterface:
+		return e.value(v.X)
+	case *ir.Convert:
+		return e.integer(e.value(v.X).Const, v.Type())
+	case *ir.UnOp:
+		return e.unary(v)
+	case *ir.BinOp:
+		return e.binary(v)
+	case *ir.Phi:
+		var choices []Value
+		for i, choice := range v.Edges {
+			if choice != v && e.isTaken(v.Block().Preds[i], v.Block()) {
+				choices = append(choices, e.value(choice))
+			}
+		}
+		return join(choices)
+	case *ir.TypeAssert:
+		if !v.CommaOk {
+			return e.asserted(v.X, v.AssertedType)
+		}
+	case *ir.Extract:
+		return e.extract(v)
+	case *ir.CompositeValue:
+		return e.literal(v.Type(), v.Values)
+	case *ir.AggregateConst:
+		return e.literal(v.Type(), v.Values)
+	case *ir.Field:
+		return e.value(v.X).field(v.Field)
+	case *ir.Load:
+		return e.load(v.X)
+	case *ir.IndexAddr:
+		return Value{Origin: e.value(v.X).Origin}
+	case *ir.Slice:
+		slice := Value{Origin: e.value(v.X).Origin}
+		if _, ofArray := v.X.Type().Underlying().(*types.Pointer); ofArray {
+			slice.Nil = NotNil
+		}
+		return slice
+	case *ir.Call:
+		return e.result(v, 0)
+	}
+	return Value{}
+}
+
+func (e *Env) load(addr ir.Value) Value {
+	if field, ok := addr.(*ir.FieldAddr); ok {
+		return e.load(field.X).field(field.Field)
+	}
+	switch env, stored := e.Cell(addr); {
+	case stored == nil:
+		return Value{Origin: e.value(addr).Origin}
+	case env == e:
+		return e.value(stored)
+	default:
+		return env.Value(stored)
+	}
+}
+
+func (e *Env) function(fn *ir.Function, closure *ir.MakeClosure) Value {
+	v := Value{Nil: NotNil, Func: fn, Closure: closure}
+	if closure != nil || e.Types != nil && (fn.Parent() != nil || source.IsWrapper(fn) || slices.ContainsFunc(TypeArgsOf(fn), typeid.IsGeneric)) {
+		v.Env = e
+	}
+	return v
+}
+
+// box returns x as an interface value.
+func (e *Env) box(x ir.Value) Value {
+	t, inner := e.Concrete(x.Type()), e.value(x)
+	switch {
+	case t == nil && typeid.IsParam(x.Type()):
+		return Value{}
+	case t == nil:
+		return Value{Nil: NotNil}
+	case types.IsInterface(t):
+		return inner
+	case inner.Func == nil:
+		return Value{Nil: NotNil, Type: t}
+	}
+	return Value{Nil: NotNil, Type: t, Inner: &inner}
+}
+
+// asserted returns x.(to), given that the assertion holds.
+func (e *Env) asserted(x ir.Value, to types.Type) Value {
+	switch value := e.value(x); {
+	case typeid.IsInterface(to):
+		return value
+	case value.Inner != nil && !typeid.IsParam(to):
+		return *value.Inner
+	}
+	return Value{}
+}
+
+// holds reports whether x.(to) holds, if that is known.
+func (e *Env) holds(x Value, to types.Type) (holds, ok bool) {
+	if to == types.Typ[types.UntypedNil] {
+		return x.Nil == IsNil, x.Nil != MaybeNil
+	}
+	if x.Nil == IsNil {
+		return false, true
+	}
+	if to = e.Concrete(to); to == nil || x.Type == nil {
+		return false, false
+	}
+	if iface, isInterface := to.Underlying().(*types.Interface); isInterface {
+		return typeid.MayImplement(x.Type, iface), true
+	}
+	return typeid.Of(x.Type) == typeid.Of(to), true
+}
+
+func (e *Env) extract(v *ir.Extract) Value {
+	switch tuple := v.Tuple.(type) {
+	case *ir.Call:
+		return e.result(tuple, v.Index)
+	case *ir.TypeAssert:
+		holds, ok := e.holds(e.value(tuple.X), tuple.AssertedType)
+		switch {
+		case v.Index == 1 && ok:
+			return Value{Const: constant.MakeBool(holds)}
+		case v.Index == 1 && e.alwaysUpgrades(tuple, v):
+			return Value{Const: constant.MakeBool(true)}
+		case v.Index == 0 && ok && holds:
+			return e.asserted(tuple.X, tuple.AssertedType)
+		case v.Index == 0 && typeid.IsInterface(v.Type()):
+			return Value{Origin: e.value(tuple.X).Origin}
+		}
+	case *ir.TypeSwitch:
+		if v.Index > 0 { // only used under its own case
+			return e.asserted(tuple.Tag, v.Type())
+		}
+		for i, t := range tuple.Conds {
+			if holds, ok := e.holds(e.value(tuple.Tag), t); !ok {
+				return Value{}
+			} else if holds {
+				return Value{Const: constant.MakeInt64(int64(i))}
+			}
+		}
+		return Value{Const: constant.MakeInt64(-1)}
+	}
+	return Value{}
+}
+
+// result returns result i of a call. It looks into the callee for a func value, and for a constant that a
+// function of the same package makes of known arguments; other packages are not loaded for that.
+func (e *Env) result(call *ir.Call, i int) Value {
+	if source.Builtin(&call.Call) == "len" {
+		return length(e.value(call.Call.Args[0]))
+	}
+	if call.Call.IsInvoke() || source.Builtin(&call.Call) != "" || e.world.depth == maxResultDepth {
+		return Value{}
+	}
+	callee := e.value(call.Call.Value)
+	if callee.Func == nil || source.IsWrapper(callee.Func) || inRuntime(callee.Func) {
+		return Value{}
+	}
+	if f, ok := callee.Func.Object().(*types.Func); ok && typeid.Func(f) == fipsOnly {
+		return Value{Const: constant.MakeBool(false)}
+	}
+	args := make([]Value, len(call.Call.Args))
+	for i, arg := range call.Call.Args {
+		args[i] = e.value(arg)
+	}
+	src, resultType := e.world.src, call.Call.Signature().Results().At(i).Type()
+	if !typeid.IsFunc(resultType) && (src.PackageOf(callee.Func) != src.PackageOf(e.Fn) ||
+		len(args) > 0 && !slices.ContainsFunc(args, func(v Value) bool { return v.Const != nil || v.Nil == IsNil || v.Type != nil })) {
+		return Value{}
+	}
+	body := src.Body(callee.Func)
+	if body == nil || body.Recover != nil { // a deferred call may change the results
+		return Value{}
+	}
+	e.world.depth++
+	defer func() { e.world.depth-- }()
+	env := e.world.Env(body, callee.Enter(args))
+	if env.solving {
+		return Value{}
+	}
+	var choices []Value
+	for b := range body.Returns() {
+		if env.IsLive(b) {
+			choices = append(choices, env.value(b.Control().(*ir.Return).Results[i]))
+		}
+	}
+	result := join(choices)
+	result.Transient = false
+	return result
+}
+
+func length(v Value) Value {
+	if b := boundsOf(v); b.Len.Min == b.Len.Max && (v.Const == nil || v.Const.Kind() == constant.String) {
+		return Value{Const: constant.MakeInt64(b.Len.Min)}
+	}
+	return Value{}
+}
+
+// join returns what holds of all choices.
+func join(choices []Value) Value {
+	if len(choices) == 0 {
+		return Value{}
+	}
+	all := choices[0]
+	for _, v := range choices[1:] {
+		if v == all {
+			continue
+		}
+		var both Value
+		if equal, _ := compare(all, token.EQL, v); equal {
+			both.Const = v.Const
+		}
+		if all.Nil == v.Nil {
+			both.Nil = v.Nil
+		}
+		if all.Origin == v.Origin {
+			both.Origin = v.Origin
+		}
+		all = both
+	}
+	return all
+}

@@ -1,0 +1,284 @@
+// Package machine joins the object files of a build into one program: its functions, the calls that are
+// left in them after inlining, and what is reachable. Nothing in it is safe for concurrent use.
+package machine
+
+import (
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/zeroalloc/zeroalloc/internal/load/buildgraph"
+	"github.com/zeroalloc/zeroalloc/internal/load/objfile"
+	"github.com/zeroalloc/zeroalloc/internal/load/typeid"
+)
+
+// A Program is the compiled code of a build.
+//
+// A function that cannot be decoded looks empty, and Err says why: no result stands until Err is nil.
+type Program struct {
+	Build *buildgraph.Build
+
+	builtins   []string
+	objects    [][]*object // by package index
+	numSymbols int
+	byPrefix   map[string]*buildgraph.Package
+	byDir      map[string]*buildgraph.Package
+	byName     map[string][]symbol
+	funcs      map[symbol]*Func
+	copies     map[linkName][]*Func
+	byLine     map[SourceLine][]*Func
+	err        error
+}
+
+type object struct {
+	*objfile.File
+	pkg   *buildgraph.Package
+	first int // the number of its first symbol within the program
+}
+
+// A symbol is a definition. The zero symbol stands for one that only the linker or C code defines.
+type symbol struct {
+	obj   *object
+	index int
+}
+
+func (s symbol) id() int              { return s.obj.first + s.index }
+func (s symbol) info() objfile.Symbol { return s.obj.Symbol(s.index) }
+func (s symbol) data() []byte         { return s.obj.Data(s.index) }
+
+// Load reads the archives of b.
+func Load(b *buildgraph.Build) (*Program, error) {
+	p := &Program{
+		Build:    b,
+		objects:  make([][]*object, len(b.Packages)),
+		byPrefix: map[string]*buildgraph.Package{},
+		byDir:    map[string]*buildgraph.Package{},
+		funcs:    map[symbol]*Func{},
+		copies:   map[linkName][]*Func{},
+	}
+	var err error
+	if p.builtins, err = objfile.ReadBuiltins(b.Toolchain.Root); err != nil {
+		return nil, err
+	}
+	failures := make([]error, len(b.Packages))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, pkg := range b.Packages {
+		group.Go(func() error {
+			p.objects[i], failures[i] = readArchive(pkg)
+			return nil
+		})
+	}
+	group.Wait()
+	for i, err := range failures {
+		if err != nil {
+			return nil, fmt.Errorf("cannot read the compiled code of %s: %w (if the build cache is damaged, run go clean -cache)",
+				b.Packages[i].Path, err)
+		}
+	}
+	p.index()
+	return p, nil
+}
+
+func readArchive(pkg *buildgraph.Package) ([]*object, error) {
+	if pkg.Archive == "" {
+		return nil, nil
+	}
+	data, err := os.ReadFile(pkg.Archive)
+	if err != nil {
+		return nil, err
+	}
+	files, err := objfile.ParseArchive(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", pkg.Archive, err)
+	}
+	var objects []*object
+	for _, f := range files {
+		objects = append(objects, &object{File: f, pkg: pkg})
+	}
+	return objects, nil
+}
+
+func (p *Program) index() {
+	for _, pkg := range p.Build.Packages {
+		p.byPrefix[typeid.LinkPath(pkg.Path, "")] = pkg
+		for _, dir := range []string{filepath.ToSlash(pkg.Dir), pkg.Trimmed, "$GOROOT/src/" + pkg.Path} {
+			if p.byDir[dir] == nil { // a package, not its external tests or their main
+				p.byDir[dir] = pkg
+			}
+		}
+		for _, obj := range p.objects[pkg.Index] {
+			obj.first = p.numSymbols
+			p.numSymbols += obj.NumDefs()
+		}
+	}
+	p.byName = make(map[string][]symbol, p.numSymbols/4)
+	for _, pkg := range p.Build.Packages {
+		p.eachSymbol(pkg, func(s symbol, info objfile.Symbol) {
+			if info.Name != "" && info.ABI != objfile.StaticABI && !isUnlinked(info.Name) {
+				p.byName[info.Name] = append(p.byName[info.Name], s)
+			}
+		})
+	}
+}
+
+// isUnlinked reports whether a name is one of the many that refer to nothing, and are never looked up.
+func isUnlinked(name string) bool {
+	return strings.HasPrefix(name, "go:string.") || strings.HasPrefix(name, "gclocals·") ||
+		strings.HasPrefix(name, "type:.namedata.") || strings.HasPrefix(name, "go:info.")
+}
+
+func (p *Program) eachSymbol(pkg *buildgraph.Package, visit func(symbol, objfile.Symbol)) {
+	for _, obj := range p.objects[pkg.Index] {
+		for i := range obj.NumDefs() {
+			if info := obj.Symbol(i); !info.IsDebug() {
+				visit(symbol{obj, i}, info)
+			}
+		}
+	}
+}
+
+// Err returns the first failure to decode a function.
+func (p *Program) Err() error { return p.err }
+
+func (p *Program) fail(obj *object, err error) {
+	if p.err == nil {
+		p.err = fmt.Errorf("cannot read the compiled code of %s: %w", obj.pkg.Path, err)
+	}
+}
+
+// resolve returns the definition and the name of a symbol that obj refers to.
+func (p *Program) resolve(obj *object, ref objfile.Ref) (symbol, string) {
+	switch ref.Kind {
+	case objfile.Defined:
+		return symbol{obj, ref.Index}, obj.Symbol(ref.Index).Name
+	case objfile.Named:
+		want := obj.Symbol(ref.Index)
+		return p.lookup(obj.pkg, want.Name, want.ABI), want.Name
+	case objfile.Builtin:
+		if ref.Index < len(p.builtins) {
+			const internalABI = 1
+			return p.lookup(obj.pkg, p.builtins[ref.Index], internalABI), p.builtins[ref.Index]
+		}
+		p.fail(obj, fmt.Errorf("runtime symbol %d is not in the list of %s", ref.Index, p.Build.Toolchain.Version))
+	case objfile.Imported:
+		if pkg := p.byPrefix[ref.Package]; pkg != nil && pkg.Archive != "" && ref.Index < p.objects[pkg.Index][0].NumIndexed() {
+			s := symbol{p.objects[pkg.Index][0], ref.Index}
+			return s, s.info().Name
+		}
+		p.fail(obj, fmt.Errorf("it refers to symbol %d of %s, which is not in the build", ref.Index, ref.Package))
+	}
+	return symbol{}, ""
+}
+
+// lookup returns the best definition of a name. Assembly shares its name with a wrapper of another ABI,
+// a variable may be declared without contents in several packages, and several packages may be main.
+func (p *Program) lookup(from *buildgraph.Package, name string, abi uint16) symbol {
+	defs := p.byName[name]
+	if len(defs) == 0 {
+		return symbol{}
+	}
+	if len(defs) == 1 || defs[0].info().MayRepeat() && !defs[0].info().IsFunc() && !MentionsMain(name) {
+		return defs[0]
+	}
+	best, bestScore := symbol{}, -1
+	for _, def := range defs {
+		score := 0
+		for _, good := range []bool{def.info().ABI == abi, len(def.data()) > 0, def.obj.pkg == from} {
+			if score *= 2; good {
+				score++
+			}
+		}
+		if score > bestScore {
+			best, bestScore = def, score
+		}
+	}
+	return best
+}
+
+// MentionsMain reports whether a name may mean different things in two main packages.
+func MentionsMain(name string) bool { return strings.Contains(name, "main.") }
+
+// A SourceLine is a line of a package's source.
+type SourceLine struct {
+	Pkg  *buildgraph.Package
+	Base string // the file's name without its directory
+	Line int
+}
+
+// FuncsAt returns the functions that are compiled from what starts at a place. There is one for each
+// shape of a generic function, and one for each time that the function around a func literal is inlined.
+func (p *Program) FuncsAt(at SourceLine) []*Func {
+	if p.byLine == nil {
+		p.byLine = map[SourceLine][]*Func{}
+		for _, pkg := range p.Build.Packages {
+			if pkg.Path == "runtime" {
+				continue
+			}
+			p.eachSymbol(pkg, func(s symbol, info objfile.Symbol) {
+				if !info.IsFunc() {
+					return
+				}
+				if fn := p.funcOf(s); fn.isOnlyInlined() {
+					p.byLine[SourceLine{Line: fn.Line}] = append(p.byLine[SourceLine{Line: fn.Line}], fn)
+				} else if !fn.IsWrapper() {
+					p.byLine[fn.SourceLine] = append(p.byLine[fn.SourceLine], fn)
+				}
+			})
+		}
+	}
+	return p.byLine[at]
+}
+
+// HasInlinedLiteral reports whether a func literal that has no code of its own starts on a line, in any file.
+func (p *Program) HasInlinedLiteral(line int) bool { return len(p.FuncsAt(SourceLine{Line: line})) > 0 }
+
+// FuncsNamed returns the functions with a symbol name.
+func (p *Program) FuncsNamed(name string) []*Func {
+	var all []*Func
+	for _, def := range p.byName[name] {
+		if def.info().IsFunc() {
+			all = append(all, p.funcOf(def))
+		}
+	}
+	return Distinct(all)
+}
+
+// home returns the package whose source holds a function.
+func (p *Program) home(s symbol, name, file string) *buildgraph.Package {
+	own := s.obj.pkg
+	if !s.info().MayRepeat() && !isLiteral(name) {
+		return own
+	}
+	pkg := p.byDir[path.Dir(file)]
+	if pkg != nil && pkg.Dir == own.Dir {
+		for _, f := range own.Files { // an external test shares its directory
+			if filepath.Base(f) == path.Base(file) {
+				return own
+			}
+		}
+	}
+	if pkg == nil { // a wrapper, or a line directive
+		pkg = p.byPrefix[packagePrefix(name)]
+	}
+	if pkg == nil {
+		return own
+	}
+	return pkg
+}
+
+// FuncsIn returns the functions in a package's archive.
+func (p *Program) FuncsIn(pkg *buildgraph.Package) []*Func {
+	var all []*Func
+	p.eachSymbol(pkg, func(s symbol, info objfile.Symbol) {
+		if info.IsFunc() {
+			all = append(all, p.funcOf(s))
+		}
+	})
+	return all
+}

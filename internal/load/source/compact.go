@@ -1,0 +1,106 @@
+package source
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/types/typeutil"
+	"honnef.co/go/tools/go/ir"
+
+	"github.com/zeroalloc/zeroalloc/internal/load/typeid"
+)
+
+// The IR of every package that is loaded stays to the end of a check, and is most of its memory. What is in
+// this file makes it smaller. An analysis sees two differences: a block in no loop has no SCC, and most
+// functions that handle no text have no scopes.
+
+// shareBuiltinTypes gives the calls of built-in functions one signature for each type, in place of one each.
+func shareBuiltinTypes(info *types.Info) {
+	var shared typeutil.Map
+	for name, obj := range info.Uses {
+		if _, ok := obj.(*types.Builtin); !ok {
+			continue
+		}
+		called := info.Types[ast.Expr(name)]
+		sig, ok := called.Type.(*types.Signature)
+		if !ok {
+			continue
+		}
+		if shared.At(sig) == nil {
+			shared.Set(sig, sig)
+		}
+		called.Type = shared.At(sig).(types.Type)
+		info.Types[name] = called
+	}
+}
+
+// forgetMembers lets go of the members of an imported package that no instruction refers to. No function
+// that refers to the package can be built afterwards.
+func forgetMembers(pkg *ir.Package) { *pkg = ir.Package{Prog: pkg.Prog, Pkg: pkg.Pkg} }
+
+// compact moves the lists of a function into one array with no room to spare, and leaves an SCC only to the
+// blocks that share it.
+func compact(fn *ir.Function) {
+	var lists []*[]ir.Instruction
+	for _, b := range fn.Blocks {
+		if b.SCC != nil && len(b.SCC.Blocks) == 1 {
+			b.SCC = nil
+		} else if b.SCC != nil {
+			b.SCC.Preds, b.SCC.Succs = nil, nil
+		}
+		lists = append(lists, &b.Instrs)
+		for _, instr := range b.Instrs {
+			if v, ok := instr.(ir.Value); ok && v.Referrers() != nil {
+				lists = append(lists, v.Referrers())
+			}
+		}
+	}
+	for _, param := range fn.Params {
+		lists = append(lists, param.Referrers())
+	}
+	size := 0
+	for _, list := range lists {
+		size += len(*list)
+	}
+	all := make([]ir.Instruction, 0, size)
+	for _, list := range lists {
+		start := len(all)
+		all = append(all, *list...)
+		*list = all[start:len(all):len(all)]
+	}
+	fn.SCCs = nil
+}
+
+// dropScopes lets go of the names within a declared function. They are needed only to follow text through its
+// syntax, and to tell its local types apart.
+func dropScopes(fn *ir.Function) {
+	if f, ok := fn.Object().(*types.Func); ok && f.Scope() != nil && !declaresType(f.Scope()) && !handlesText(fn) {
+		*f.Scope() = types.Scope{}
+	}
+}
+
+func declaresType(scope *types.Scope) bool {
+	isType := func(name string) bool {
+		_, ok := scope.Lookup(name).(*types.TypeName)
+		return ok
+	}
+	return slices.ContainsFunc(scope.Names(), isType) || slices.ContainsFunc(slices.Collect(scope.Children()), declaresType)
+}
+
+func handlesText(fn *ir.Function) bool {
+	for instr := range Instructions(fn) {
+		if v, ok := instr.(ir.Value); ok && isText(v.Type()) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(fn.Params, func(p *ir.Parameter) bool { return isText(p.Type()) }) || slices.ContainsFunc(fn.AnonFuncs, handlesText)
+}
+
+func isText(t types.Type) bool {
+	if slice, ok := t.Underlying().(*types.Slice); ok {
+		elem, ok := slice.Elem().Underlying().(*types.Basic)
+		return ok && (elem.Kind() == types.Byte || elem.Kind() == types.Rune)
+	}
+	return typeid.IsString(t)
+}

@@ -1,0 +1,124 @@
+// Package source loads the syntax, directives and IR of packages, each only when it is first needed.
+//
+// A package is type-checked from source over the export data of its imports, and has an ir.Program of its
+// own. So a callee in another package has no body until Body finds it, nor has one that is Postponed, and
+// types from different packages must be compared with package typeid.
+package source
+
+import (
+	"fmt"
+	"go/token"
+	"go/types"
+	"runtime"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+	"honnef.co/go/tools/go/ir"
+
+	"github.com/zeroalloc/zeroalloc/internal/load/buildgraph"
+	"github.com/zeroalloc/zeroalloc/internal/load/typeid"
+)
+
+// A Program is the source of one build. Its methods are safe for concurrent use.
+//
+// A package that cannot be loaded looks empty, and Err says why: no result stands until Err is nil.
+type Program struct {
+	Build    *buildgraph.Build
+	Fset     *token.FileSet
+	Sizes    types.Sizes
+	Packages []*Package // in the order of Build.Packages
+
+	exportMu sync.Mutex
+	exported map[string]*types.Package
+
+	errMu sync.Mutex
+	err   error
+}
+
+// NewProgram returns the source of b, with nothing loaded.
+func NewProgram(b *buildgraph.Build) *Program {
+	p := &Program{
+		Build:    b,
+		Fset:     token.NewFileSet(),
+		Sizes:    types.SizesFor("gc", b.Toolchain.Arch),
+		exported: map[string]*types.Package{},
+	}
+	for _, pkg := range b.Packages {
+		p.Packages = append(p.Packages, newPackage(p, pkg))
+	}
+	return p
+}
+
+// Err returns the first failure to load a package.
+func (p *Program) Err() error {
+	p.errMu.Lock()
+	defer p.errMu.Unlock()
+	return p.err
+}
+
+func (p *Program) fail(pkg *Package, err error) {
+	p.errMu.Lock()
+	defer p.errMu.Unlock()
+	if p.err == nil {
+		p.err = fmt.Errorf("cannot load the source of %s: %w", pkg.Path, err)
+	}
+}
+
+// Package returns the package with an import path, or nil if it is not in the build.
+func (p *Program) Package(path string) *Package {
+	if pkg := p.Build.Package(path); pkg != nil {
+		return p.Packages[pkg.Index]
+	}
+	return nil
+}
+
+// Each calls f for the packages, on all processors.
+func Each(packages []*Package, f func(*Package)) {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, pkg := range packages {
+		group.Go(func() error {
+			defer pkg.survive()
+			f(pkg)
+			return nil
+		})
+	}
+	group.Wait()
+}
+
+// PackageOf returns the package that declares fn, or nil for a wrapper of error.Error.
+func (p *Program) PackageOf(fn *ir.Function) *Package {
+	fn = Outermost(fn)
+	if fn.Pkg != nil {
+		return p.Package(fn.Pkg.Pkg.Path())
+	}
+	if obj := fn.Object(); obj != nil && obj.Pkg() != nil {
+		return p.Package(obj.Pkg().Path())
+	}
+	return nil
+}
+
+// Declared returns the declaration of a function or concrete method, loading its package. It is the
+// generic one for an instance, has no blocks if it is not written in Go, and is nil if there is none.
+func (p *Program) Declared(f *types.Func) *ir.Function {
+	if f.Pkg() == nil || p.Package(f.Pkg().Path()) == nil {
+		return nil
+	}
+	return p.Package(f.Pkg().Path()).Func(typeid.Short(f))
+}
+
+// Body returns the function whose blocks run when fn is called, and whose parameters line up with fn's.
+// That is the declaration of an imported function or of an instance, and otherwise fn itself: wrappers
+// for method values and method expressions have blocks of their own. It is nil if there are none.
+func (p *Program) Body(fn *ir.Function) *ir.Function {
+	if f, ok := fn.Object().(*types.Func); ok && !IsWrapper(fn) && (fn.Blocks == nil || fn.Pkg == nil) {
+		fn = p.Declared(f)
+	}
+	if fn == nil || fn.Blocks == nil {
+		return nil
+	}
+	return fn
+}
+
+// Position returns where pos is, after line directives.
+func (p *Program) Position(pos token.Pos) token.Position { return p.Fset.Position(pos) }

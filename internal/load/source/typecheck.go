@@ -1,0 +1,97 @@
+package source
+
+import (
+	"bufio"
+	"fmt"
+	"go/ast"
+	"go/types"
+	"maps"
+	"os"
+	"slices"
+
+	"golang.org/x/tools/go/gcexportdata"
+
+	"github.com/zeroalloc/zeroalloc/internal/load/buildgraph"
+)
+
+// TypeCheck checks the package's Syntax anew. The IR does not keep the result.
+func (p *Package) TypeCheck() (*types.Package, *types.Info, error) {
+	pkg := types.NewPackage(p.Path, "")
+	info, err := p.check(pkg, p.Syntax(), importer{p, map[string]*types.Package{}})
+	return pkg, info, err
+}
+
+// check adds files to pkg. They have been compiled, so a soft error can only come of leaving bodies out.
+func (p *Package) check(pkg *types.Package, files []*ast.File, imports importer) (*types.Info, error) {
+	err := p.prog.Err()
+	if err != nil {
+		return nil, err
+	}
+	info := &types.Info{
+		Types:        map[ast.Expr]types.TypeAndValue{},
+		Defs:         map[*ast.Ident]types.Object{},
+		Uses:         map[*ast.Ident]types.Object{},
+		Implicits:    map[ast.Node]types.Object{},
+		Instances:    map[*ast.Ident]types.Instance{},
+		Selections:   map[*ast.SelectorExpr]*types.Selection{},
+		FileVersions: map[*ast.File]string{},
+	}
+	config := &types.Config{Importer: imports, Sizes: p.prog.Sizes, GoVersion: p.GoVersion, Error: func(problem error) {
+		if err == nil && !problem.(types.Error).Soft {
+			err = problem
+		}
+	}}
+	_ = types.NewChecker(config, p.prog.Fset, pkg, info).Files(files) // it returns soft errors too
+	return info, err
+}
+
+type importer struct {
+	from *Package
+	done map[string]*types.Package // spares waiting for the lock
+}
+
+func (i importer) Import(path string) (*types.Package, error) {
+	if path == "unsafe" {
+		return types.Unsafe, nil
+	}
+	if pkg := i.done[path]; pkg != nil {
+		return pkg, nil
+	}
+	dep := i.from.Imports[path]
+	if dep == nil {
+		return nil, fmt.Errorf("go list did not report the import of %s", path)
+	}
+	prog := i.from.prog
+	prog.exportMu.Lock()
+	defer prog.exportMu.Unlock()
+	pkg, err := prog.readExportData(dep)
+	i.done[path] = pkg
+	return pkg, err
+}
+
+// readExportData reads the imports of pkg before pkg. Reading adds to the packages that the data mentions,
+// which other goroutines may be using; it leaves those alone that are complete.
+func (p *Program) readExportData(pkg *buildgraph.Package) (*types.Package, error) {
+	if pkg.Path == "unsafe" {
+		return types.Unsafe, nil
+	}
+	if done := p.exported[pkg.Path]; done != nil && done.Complete() {
+		return done, nil
+	}
+	for _, path := range slices.Sorted(maps.Keys(pkg.Imports)) {
+		if _, err := p.readExportData(pkg.Imports[path]); err != nil {
+			return nil, err
+		}
+	}
+	file, err := os.Open(pkg.Archive)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	//lint:ignore SA1019 this is an archive, which the object reader needs too; any other file is refused there
+	data, err := gcexportdata.NewReader(bufio.NewReader(file))
+	if err != nil {
+		return nil, fmt.Errorf("export data of %s: %w", pkg.Path, err)
+	}
+	return gcexportdata.Read(data, p.Fset, p.exported, pkg.Path)
+}
