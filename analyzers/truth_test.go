@@ -81,7 +81,7 @@ func checkRoot(t *testing.T, f *fixture, root fixtureRoot, findings int, got mea
 // findingsByRoot gives each root's own verdict. Diagnostics cannot: a site that roots share is reported once.
 func findingsByRoot(t *testing.T, repo string, f *fixture) map[sourceLine]int {
 	t.Helper()
-	result, err := checker.Check(checker.Options{
+	result, err := checker.Check(t.Context(), checker.Options{
 		Config: buildgraph.Config{Dir: repo, Patterns: []string{"./" + f.dir() + "/..."}},
 		Roots:  true,
 	})

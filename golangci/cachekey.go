@@ -1,6 +1,7 @@
 package golangci
 
 import (
+	"context"
 	"crypto/rand"
 	"crypto/sha256"
 	"fmt"
@@ -33,14 +34,14 @@ func cacheKeyAnalyzer() *analysis.Analyzer {
 }
 
 func describeBuild(w io.Writer) error {
-	settings, err := driver.Settings()
+	settings, err := driver.Settings(context.Background())
 	if err != nil {
 		return err
 	}
 	w.Write(settings)
 	// A module with a version never changes; the main modules and local replacements may.
 	const editableModule = "{{with .Module}}{{if or .Main (and .Replace (not .Replace.Version))}}{{.Dir}}{{end}}{{end}}"
-	out, err := buildgraph.Config{}.Go("list", "-e", "-deps", "-f", editableModule, "work")
+	out, err := buildgraph.Config{}.Go(context.Background(), "list", "-e", "-deps", "-f", editableModule, "work")
 	if err != nil {
 		return err
 	}
@@ -62,7 +63,7 @@ func describeOtherSources(w io.Writer, moduleDir string) error {
 			return err
 		case entry.IsDir() && path != "." && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules"):
 			return fs.SkipDir
-		case entry.IsDir() || !driver.IsOtherSource(entry.Name()):
+		case entry.IsDir() || !buildgraph.IsOtherSource(entry.Name()):
 			return nil
 		}
 		data, err := os.ReadFile(filepath.Join(moduleDir, path))

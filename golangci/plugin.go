@@ -8,6 +8,7 @@
 package golangci
 
 import (
+	"context"
 	"fmt"
 	"go/build"
 	"go/version"
@@ -67,7 +68,7 @@ func (plugin) BuildAnalyzers() ([]*analysis.Analyzer, error) {
 // refuseNewerGo fails where golangci-lint would drown the cause in type errors from the standard library.
 // Any other fault of the toolchain can wait for a package that needs the engine.
 func refuseNewerGo() error {
-	toolchain, _ := buildgraph.FindToolchain(buildgraph.Config{})
+	toolchain, _ := buildgraph.FindToolchain(context.Background(), buildgraph.Config{})
 	release := func(v string) string {
 		v, _, _ = strings.Cut(v, " ")
 		return version.Lang(v)

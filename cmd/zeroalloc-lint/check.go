@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/zeroalloc/zeroalloc/internal/checker"
@@ -23,15 +24,15 @@ type part struct {
 	own    []*buildgraph.Package // the given packages, and their imports from the user's modules
 }
 
-func (c *command) check() (*result, error) {
+func (c *command) check(ctx context.Context) (*result, error) {
 	defer terminal.Progress(c.stderr, "zeroalloc-lint: compiling and checking; later runs use the build cache")()
-	configs, err := c.configs()
+	configs, err := c.configs(ctx)
 	if err != nil {
 		return nil, err
 	}
 	merged := new(result)
 	for _, config := range configs {
-		r, err := checker.Check(checker.Options{Config: config, Roots: c.report})
+		r, err := checker.Check(ctx, checker.Options{Config: config, Roots: c.report})
 		if err != nil && config.Dir != c.dir {
 			return nil, fmt.Errorf("module in %s: %w", config.Dir, err)
 		} else if err != nil {
@@ -43,10 +44,10 @@ func (c *command) check() (*result, error) {
 	return merged, nil
 }
 
-func (c *command) configs() ([]buildgraph.Config, error) {
+func (c *command) configs(ctx context.Context) ([]buildgraph.Config, error) {
 	config := buildgraph.Config{Dir: c.dir, Patterns: c.patterns, Flags: c.buildFlags, Tests: c.tests}
 	if c.modules {
-		return modules.Under(config)
+		return modules.Under(ctx, config)
 	}
 	if len(c.patterns) == 0 {
 		config.Patterns = []string{"./..."}

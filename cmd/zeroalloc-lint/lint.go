@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"go/token"
@@ -14,7 +15,7 @@ import (
 )
 
 // lint checks the packages, does what the flags ask with the findings, and returns the exit status.
-func (c *command) lint() (status int, err error) {
+func (c *command) lint(ctx context.Context) (status int, err error) {
 	if c.dir, err = filepath.Abs(c.dir); err != nil {
 		return 0, err
 	}
@@ -25,9 +26,9 @@ func (c *command) lint() (status int, err error) {
 	if err != nil {
 		return 0, err
 	}
-	result, err := c.check()
+	result, err := c.check(ctx)
 	if err == nil && c.fix && !c.diff {
-		result, err = c.applyFixes(result, known)
+		result, err = c.applyFixes(ctx, result, known)
 	}
 	if err != nil {
 		return 0, err
@@ -40,7 +41,7 @@ func (c *command) lint() (status int, err error) {
 		c.say("%s now holds %s", c.baseline, output.Count(entries, "finding"))
 	}
 	run := result.against(known)
-	if err := c.print(result, run); err != nil {
+	if err := c.print(ctx, result, run); err != nil {
 		return 0, err
 	}
 	if len(run.Findings) > 0 {
@@ -76,7 +77,7 @@ func (r *result) against(known *baseline.File) output.Run {
 }
 
 // applyFixes rewrites the files and checks them again, so that what is reported is true of the new code.
-func (c *command) applyFixes(r *result, known *baseline.File) (*result, error) {
+func (c *command) applyFixes(ctx context.Context, r *result, known *baseline.File) (*result, error) {
 	changes, stale, err := fix.Plan(r.against(known).Findings)
 	if err != nil {
 		return nil, err
@@ -96,7 +97,7 @@ func (c *command) applyFixes(r *result, known *baseline.File) (*result, error) {
 	if len(written)+len(stale) == 0 {
 		return r, nil
 	}
-	return c.check()
+	return c.check(ctx)
 }
 
 func (c *command) sayFixed(verb string, changes []fix.Change, stale []string) {

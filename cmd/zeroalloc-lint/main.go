@@ -9,6 +9,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"flag"
 	"fmt"
@@ -33,7 +34,7 @@ func main() {
 		vet.Main()
 		return
 	}
-	os.Exit(run(os.Args[1:], os.Stdout, os.Stderr))
+	os.Exit(untilSignal(func(ctx context.Context) int { return run(ctx, os.Args[1:], os.Stdout, os.Stderr) }))
 }
 
 // A command is one run of the linter.
@@ -42,7 +43,7 @@ type command struct {
 	stdout, stderr io.Writer
 }
 
-func run(args []string, stdout, stderr io.Writer) (status int) {
+func run(ctx context.Context, args []string, stdout, stderr io.Writer) (status int) {
 	c := &command{stdout: stdout, stderr: stderr}
 	defer c.survive(&status)
 	var err error
@@ -55,10 +56,12 @@ func run(args []string, stdout, stderr io.Writer) (status int) {
 	case c.version:
 		_, err = fmt.Fprintf(stdout, "zeroalloc-lint %s, built with %s\n", linterVersion(), runtime.Version())
 	default:
-		status, err = c.lint()
+		status, err = c.lint(ctx)
 	}
 	if err != nil {
-		c.say("%v", err)
+		if ctx.Err() == nil {
+			c.say("%v", err)
+		}
 		return exitUnchecked
 	}
 	return status

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 
@@ -11,7 +12,7 @@ import (
 )
 
 // print writes the run to standard output, and its summary to standard error.
-func (c *command) print(r *result, run output.Run) (err error) {
+func (c *command) print(ctx context.Context, r *result, run output.Run) (err error) {
 	o := output.Options{
 		Paths:    output.Paths{Dir: c.outputDir(), Own: r.ownDirs()},
 		All:      c.all,
@@ -24,7 +25,7 @@ func (c *command) print(r *result, run output.Run) (err error) {
 	case c.report && c.format == "text":
 		err = output.Contract(c.stdout, run, o)
 	default:
-		c.explain(r, run)
+		c.explain(ctx, r, run)
 		err = formats[c.format](c.stdout, run, o)
 	}
 	if err != nil {
@@ -49,12 +50,12 @@ func (c *command) outputDir() string {
 }
 
 // explain adds why values escape. The findings stand without it, so a failure is only mentioned.
-func (c *command) explain(r *result, run output.Run) {
+func (c *command) explain(ctx context.Context, r *result, run output.Run) {
 	for _, p := range r.parts {
 		stop := terminal.Progress(c.stderr, "zeroalloc-lint: asking the compiler why values escape")
-		err := why.Explain(p.config, p.own, run.Findings)
+		err := why.Explain(ctx, p.config, p.own, run.Findings)
 		stop()
-		if err != nil {
+		if err != nil && ctx.Err() == nil {
 			c.say("cannot say why values escape: %v", err)
 		}
 	}

@@ -2,6 +2,7 @@
 package checker
 
 import (
+	"context"
 	"slices"
 	"sync"
 
@@ -39,11 +40,11 @@ type Result struct {
 }
 
 // Check builds and checks the packages. An error means that nothing can be said of them.
-func Check(o Options) (*Result, error) {
-	builds, err := buildgraph.Load(o.Config)
-	if err != nil {
-		return nil, err
-	}
+func Check(ctx context.Context, o Options) (*Result, error) {
+	return buildgraph.WithBuilds(ctx, o.Config, func(builds []*buildgraph.Build) (*Result, error) { return checkBuilds(builds, o) })
+}
+
+func checkBuilds(builds []*buildgraph.Build, o Options) (*Result, error) {
 	result := new(Result)
 	for _, b := range builds {
 		for _, pkg := range b.Packages {

@@ -2,6 +2,7 @@ package driver
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -34,7 +35,7 @@ func check(pass *analysis.Pass, s *survey, host Host) (diagnostics []diagnostic,
 	}
 	config := buildConfig(pass, sources, host)
 	config.Tests = s.testsMatter
-	result, err := checker.Check(checker.Options{Config: config, PackageView: true})
+	result, err := checker.Check(context.Background(), checker.Options{Config: config, PackageView: true})
 	if err != nil {
 		return nil, err
 	}
@@ -104,7 +105,7 @@ func ownFindings(result *checker.Result, pkg *buildgraph.Package, files *fileInd
 
 	// The tested package reports what it has on its own. The rest is caused by a test, which may be this one.
 	config.Tests = false
-	plain, err := checker.Check(checker.Options{Config: config, PackageView: true})
+	plain, err := checker.Check(context.Background(), checker.Options{Config: config, PackageView: true})
 	if err != nil {
 		return nil, err
 	}

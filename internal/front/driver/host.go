@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"context"
 	"encoding/json"
 	"flag"
 	"fmt"
@@ -73,8 +74,8 @@ func VetTags() (flags []string) {
 }
 
 // Settings returns those settings of the go command that can change compiled code, as text for a cache key.
-func Settings() ([]byte, error) {
-	return buildgraph.Config{}.Go("env",
+func Settings(ctx context.Context) ([]byte, error) {
+	return buildgraph.Config{}.Go(ctx, "env",
 		"GOVERSION", "GOOS", "GOARCH", "GOAMD64", "GOARM64", "GO386", "GOWASM", "GOEXPERIMENT", "GOFIPS140",
 		"GOFLAGS", "CGO_ENABLED", "CC", "CGO_CFLAGS", "CGO_CPPFLAGS")
 }

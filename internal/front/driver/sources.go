@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
+
+	"github.com/zeroalloc/zeroalloc/internal/load/buildgraph"
 )
 
 type digest [sha256.Size]byte
@@ -108,23 +110,11 @@ func readOtherSources(dir string) ([]source, error) {
 	}
 	var paths []string
 	for _, entry := range entries {
-		if !entry.IsDir() && IsOtherSource(entry.Name()) {
+		if !entry.IsDir() && buildgraph.IsOtherSource(entry.Name()) {
 			paths = append(paths, filepath.Join(dir, entry.Name()))
 		}
 	}
 	return readFromDisk(paths)
-}
-
-// IsOtherSource reports whether a file with this name is not Go, yet goes into compiled code.
-func IsOtherSource(name string) bool {
-	if strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_") {
-		return false
-	}
-	switch filepath.Ext(name) {
-	case ".s", ".S", ".sx", ".h", ".hh", ".hpp", ".hxx", ".c", ".cc", ".cpp", ".cxx", ".m", ".syso", ".pgo":
-		return true
-	}
-	return false
 }
 
 // digestOf sums files and the digests of imports, in any order. It leaves out directories, because

@@ -2,6 +2,7 @@
 package vet
 
 import (
+	"context"
 	"crypto/sha256"
 	"flag"
 	"fmt"
@@ -74,10 +75,10 @@ func rebind(reporter, checker *analysis.Analyzer) *analysis.Analyzer {
 // printVersion prints the tool's part of go vet's cache keys. go vet asks for it once, before any package,
 // which makes this the place to refuse a toolchain with one message.
 func printVersion() error {
-	if _, err := buildgraph.FindToolchain(buildgraph.Config{}); err != nil {
+	if _, err := buildgraph.FindToolchain(context.Background(), buildgraph.Config{}); err != nil {
 		return err
 	}
-	settings, err := driver.Settings()
+	settings, err := driver.Settings(context.Background())
 	if err != nil {
 		return err
 	}

@@ -4,10 +4,13 @@ package buildgraph
 
 import (
 	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -15,6 +18,7 @@ import (
 // A Build is a set of packages compiled to link together. No two have the same import path.
 type Build struct {
 	Toolchain Toolchain
+	Snapshot  *Snapshot  // shared by the builds of one Load
 	Packages  []*Package // each after its imports
 	Test      bool       // a test binary: only what its _test.go files declare is new in it
 	byPath    map[string]*Package
@@ -27,6 +31,7 @@ type Package struct {
 	Name      string
 	Dir       string
 	Trimmed   string   // Dir as object files spell it under -trimpath
+	BuildID   string   // changes whenever the compiled code, the source text or any package below it does
 	Archive   string   // "" for package unsafe
 	GoVersion string   // language version, as "go1.26.0"; "" for the toolchain's own
 	Files     []string // Go files as the user wrote them
@@ -61,29 +66,54 @@ func (p *Package) Dependents() []*Package {
 
 // Load compiles the packages that c names. Most programs are one Build. A test binary is a Build of its
 // own, and so is a main package with a profile, because each compiles shared imports differently.
-func Load(c Config) ([]*Build, error) {
+//
+// The source on disk is what was compiled, for as long as the builds' Snapshot verifies.
+func Load(ctx context.Context, c Config) ([]*Build, error) {
+	var earlier *Snapshot
+	for attempt := 1; ; attempt++ {
+		start := time.Now()
+		toolchain, all, err := compile(ctx, c)
+		if err != nil {
+			return nil, err
+		}
+		snapshot := takeSnapshot(all, toolchain, c.Tests, start)
+		if err := snapshot.verifyListing(earlier); err == nil {
+			return split(toolchain, snapshot, all)
+		} else if attempt == attempts {
+			return nil, err
+		}
+		earlier = snapshot
+	}
+}
+
+func compile(ctx context.Context, c Config) (Toolchain, []*listed, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
 	var all []*listed
 	var listing errgroup.Group
 	listing.Go(func() (err error) {
-		all, err = list(c)
+		all, err = list(ctx, c)
 		return err
 	})
-	toolchain, err := FindToolchain(c)
-	if err := cmp.Or(err, listing.Wait()); err != nil {
-		return nil, err
+	toolchain, err := FindToolchain(ctx, c)
+	if err != nil {
+		cancel()
 	}
-	return split(toolchain, all)
+	err = cmp.Or(err, listing.Wait())
+	return toolchain, all, err
 }
 
 // A listing is the output of go list, indexed.
 type listing struct {
+	toolchain    Toolchain
+	snapshot     *Snapshot
 	byID         map[string]*listed
 	given        map[string]bool // import paths
 	givenModules map[string]bool
 }
 
-func split(toolchain Toolchain, all []*listed) ([]*Build, error) {
-	l := listing{map[string]*listed{}, map[string]bool{}, map[string]bool{}}
+func split(toolchain Toolchain, snapshot *Snapshot, all []*listed) ([]*Build, error) {
+	l := listing{toolchain, snapshot, map[string]*listed{}, map[string]bool{}, map[string]bool{}}
 	var plain, special []*listed
 	for _, p := range all {
 		l.byID[p.ImportPath] = p
@@ -102,7 +132,7 @@ func split(toolchain Toolchain, all []*listed) ([]*Build, error) {
 	}
 	var builds []*Build
 	for _, top := range special {
-		b, err := l.build(toolchain, []*listed{top})
+		b, err := l.build([]*listed{top})
 		if err != nil {
 			return nil, err
 		}
@@ -117,7 +147,7 @@ func split(toolchain Toolchain, all []*listed) ([]*Build, error) {
 		}
 		builds = append(builds, b)
 	}
-	b, err := l.build(toolchain, plain)
+	b, err := l.build(plain)
 	return append([]*Build{b}, builds...), err
 }
 
@@ -126,8 +156,8 @@ func isTestMain(p *listed) bool {
 }
 
 // build returns tops with all that they import.
-func (l listing) build(toolchain Toolchain, tops []*listed) (*Build, error) {
-	b := &Build{Toolchain: toolchain, byPath: map[string]*Package{}}
+func (l listing) build(tops []*listed) (*Build, error) {
+	b := &Build{Toolchain: l.toolchain, Snapshot: l.snapshot, byPath: map[string]*Package{}}
 	var add func(p *listed) (*Package, error)
 	add = func(p *listed) (*Package, error) {
 		if pkg := b.byPath[p.path()]; pkg != nil {
@@ -138,6 +168,9 @@ func (l listing) build(toolchain Toolchain, tops []*listed) (*Build, error) {
 		}
 		pkg := l.newPackage(p)
 		b.byPath[pkg.Path] = pkg
+		// The go command's ID covers the package's text, but of its imports only what reaches the compiler.
+		sum := sha256.New()
+		fmt.Fprintln(sum, p.path(), p.Dir, p.BuildID)
 		written := map[string]string{}
 		for path, id := range p.ImportMap {
 			written[id] = path
@@ -152,7 +185,9 @@ func (l listing) build(toolchain Toolchain, tops []*listed) (*Build, error) {
 			}
 			pkg.Imports[cmp.Or(written[id], dep.Path)] = dep
 			dep.Importers = append(dep.Importers, pkg)
+			fmt.Fprintln(sum, dep.BuildID)
 		}
+		pkg.BuildID = hex.EncodeToString(sum.Sum(nil)[:16])
 		pkg.Index = len(b.Packages)
 		b.Packages = append(b.Packages, pkg)
 		return pkg, nil
@@ -166,18 +201,9 @@ func (l listing) build(toolchain Toolchain, tops []*listed) (*Build, error) {
 }
 
 func (l listing) newPackage(p *listed) *Package {
-	inDir := func(names ...[]string) []string {
-		paths := slices.Concat(names...)
-		for i, name := range paths {
-			if !filepath.IsAbs(name) {
-				paths[i] = filepath.Join(p.Dir, name)
-			}
-		}
-		return paths
-	}
 	pkg := &Package{
 		Path: p.path(), Name: p.Name, Dir: p.Dir, Trimmed: p.path(), Archive: p.archive(),
-		Files: inDir(p.GoFiles, p.CgoFiles), Compiled: inDir(p.CompiledGoFiles), Assembly: inDir(p.SFiles, p.HFiles),
+		Files: p.inDir(p.GoFiles, p.CgoFiles), Compiled: p.inDir(p.CompiledGoFiles), Assembly: p.inDir(p.SFiles, p.HFiles),
 		Imports: map[string]*Package{}, Standard: p.Standard, Given: l.given[p.path()],
 	}
 	pkg.User = pkg.Given

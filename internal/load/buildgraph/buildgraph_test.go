@@ -66,7 +66,7 @@ func write(t *testing.T, more string) string {
 
 func load(t *testing.T, c buildgraph.Config) []*buildgraph.Build {
 	t.Helper()
-	builds, err := buildgraph.Load(c)
+	builds, err := buildgraph.Load(t.Context(), c)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -182,9 +182,27 @@ import _ "m/types"
 		"flag as a pattern": {dir, "-n", "", "-n"},
 		"other target":      {dir, "./plain", "GOOS=linux GOARCH=riscv64", "linux/riscv64 is not supported"},
 	} {
-		_, err := buildgraph.Load(buildgraph.Config{Dir: c.dir, Patterns: []string{c.pattern, "m/plain"}, Env: strings.Fields(c.env)})
+		_, err := buildgraph.Load(t.Context(), buildgraph.Config{Dir: c.dir, Patterns: []string{c.pattern, "m/plain"}, Env: strings.Fields(c.env)})
 		if err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: got %v, want an error with %q", name, err, c.want)
 		}
+	}
+}
+
+func TestBuildID(t *testing.T) {
+	c := buildgraph.Config{Dir: write(t, ""), Patterns: []string{"./high", "./plain"}}
+	before, again := load(t, c)[0], load(t, c)[0]
+	save(t, filepath.Join(c.Dir, "dep/sub/sub.go"), "package sub // only a comment is new\n")
+	after := load(t, c)[0]
+	for path, changes := range map[string]bool{"dep/sub": true, "m/low": true, "m/high": true, "m/plain": false} {
+		expect(t, path+" with no edit", again.Package(path).BuildID, before.Package(path).BuildID)
+		expect(t, path+" changes", after.Package(path).BuildID != before.Package(path).BuildID, changes)
+	}
+}
+
+func save(t *testing.T, path, text string) {
+	t.Helper()
+	if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
+		t.Fatal(err)
 	}
 }

@@ -3,76 +3,40 @@ package buildgraph
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 )
 
-// Config says which packages to load, and how they are built.
-type Config struct {
-	Dir      string   // where the go command runs; "" is the current directory
-	Patterns []string // as for go build
-	Flags    []string // build flags, such as -tags=debug
-	Env      []string // added to the environment of the process
-	Tests    bool     // also load each package as go test compiles it
-}
-
-// Go runs the go command and returns its standard output.
-func (c Config) Go(args ...string) ([]byte, error) {
-	out, _, err := c.run(args)
-	return out, err
-}
-
-func (c Config) run(args []string) (stdout []byte, stderr string, err error) {
-	cmd := exec.Command("go", args...)
-	cmd.Dir = c.Dir
-	cmd.Env = append(cmd.Environ(), c.Env...)
-	var messages strings.Builder
-	cmd.Stderr = &messages
-	stdout, err = cmd.Output()
-	stderr = strings.TrimSpace(messages.String())
-	if _, exited := errors.AsType[*exec.ExitError](err); exited && stderr != "" {
-		return nil, "", errors.New(stderr)
-	} else if err != nil {
-		return nil, "", fmt.Errorf("running go %s: %w", args[0], err)
-	}
-	return stdout, stderr, nil
-}
-
 // listed is one package in the output of go list.
 type listed struct {
-	ImportPath, Name, Dir, Export, ForTest     string
+	ImportPath, Name, Dir, Export, BuildID     string
 	Standard, DepOnly                          bool
 	GoFiles, CgoFiles, CompiledGoFiles, SFiles []string
 	HFiles, Imports, Match                     []string
 	ImportMap                                  map[string]string
 	Module                                     *struct {
-		Path, Version, GoVersion string
-		Main                     bool
+		Path, Version, GoVersion, GoMod string
+		Main                            bool
 	}
 	Error *struct{ Pos, Err string }
 }
 
-const listedFields = "ImportPath,Name,Dir,Export,ForTest,Standard,DepOnly,GoFiles,CgoFiles,CompiledGoFiles," +
+const listedFields = "ImportPath,Name,Dir,Export,BuildID,Standard,DepOnly,GoFiles,CgoFiles,CompiledGoFiles," +
 	"SFiles,HFiles,Imports,Match,ImportMap,Module,Error"
 
 // list compiles whatever is not in the build cache, and returns the packages with imports first.
-func list(c Config) ([]*listed, error) {
-	if c.Dir != "" {
-		if _, err := os.Stat(c.Dir); err != nil {
-			return nil, err
-		}
-	}
+func list(ctx context.Context, c Config) ([]*listed, error) {
 	args := []string{"list", "-e", "-export", "-compiled", "-deps", "-buildvcs=false", "-json=" + listedFields}
 	if c.Tests {
 		args = append(args, "-test")
 	}
-	out, warnings, err := c.run(slices.Concat(args, c.Flags, []string{"--"}, c.Patterns))
+	out, warnings, err := c.run(ctx, slices.Concat(args, c.Flags, []string{"--"}, c.Patterns))
 	if err != nil {
 		return nil, err
 	}
@@ -119,6 +83,17 @@ func (p *listed) archive() string { return p.Export }
 func (p *listed) path() string {
 	path, _, _ := strings.Cut(p.ImportPath, " [")
 	return path
+}
+
+// inDir returns the absolute paths of the files in some lists.
+func (p *listed) inDir(names ...[]string) []string {
+	paths := slices.Concat(names...)
+	for i, name := range paths {
+		if !filepath.IsAbs(name) {
+			paths[i] = filepath.Join(p.Dir, name)
+		}
+	}
+	return paths
 }
 
 func (p *listed) isVariant() bool { return p.path() != p.ImportPath }

@@ -1,6 +1,7 @@
 package buildgraph
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"go/version"
@@ -17,19 +18,20 @@ const (
 
 // A Toolchain is the go command's configuration for one directory.
 type Toolchain struct {
-	Version string `json:"GOVERSION"`
-	Root    string `json:"GOROOT"`
-	OS      string `json:"GOOS"`
-	Arch    string `json:"GOARCH"`
-	Flags   string `json:"GOFLAGS"`
+	Version     string `json:"GOVERSION"`
+	Root        string `json:"GOROOT"`
+	OS          string `json:"GOOS"`
+	Arch        string `json:"GOARCH"`
+	Flags       string `json:"GOFLAGS"`
+	ModuleCache string `json:"GOMODCACHE"`
 
 	Tuned bool `json:"-"` // the compiler is given flags, which may turn optimizations off
 }
 
 // FindToolchain asks the go command for its configuration, and refuses one that cannot be checked.
-func FindToolchain(c Config) (Toolchain, error) {
+func FindToolchain(ctx context.Context, c Config) (Toolchain, error) {
 	var t Toolchain
-	out, err := c.Go("env", "-json", "GOVERSION", "GOROOT", "GOOS", "GOARCH", "GOFLAGS")
+	out, err := c.Go(ctx, "env", "-json", "GOVERSION", "GOROOT", "GOOS", "GOARCH", "GOFLAGS", "GOMODCACHE")
 	if err != nil {
 		return t, err
 	}

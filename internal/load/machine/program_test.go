@@ -20,7 +20,7 @@ const (
 
 func loadBuild(t *testing.T, c buildgraph.Config) *buildgraph.Build {
 	t.Helper()
-	builds, err := buildgraph.Load(c)
+	builds, err := buildgraph.Load(t.Context(), c)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -2,6 +2,7 @@
 package modules
 
 import (
+	"context"
 	"fmt"
 	"io/fs"
 	"os"
@@ -16,7 +17,7 @@ import (
 // Under returns configurations, made from base, that name every package of every module under base.Dir.
 // The modules of a workspace share one, so that each is seen with its importers. A module that has no
 // package for the target is left out.
-func Under(base buildgraph.Config) ([]buildgraph.Config, error) {
+func Under(ctx context.Context, base buildgraph.Config) ([]buildgraph.Config, error) {
 	dirs, err := find(base.Dir)
 	if err != nil {
 		return nil, err
@@ -26,10 +27,10 @@ func Under(base buildgraph.Config) ([]buildgraph.Config, error) {
 	for _, dir := range dirs {
 		c := base
 		c.Dir = dir
-		workspace, err := join(&c)
+		workspace, err := join(ctx, &c)
 		var packages []byte
 		if err == nil {
-			packages, err = c.Go(slices.Concat([]string{"list", "-e", "-find"}, c.Flags, []string{"./..."})...)
+			packages, err = c.Go(ctx, slices.Concat([]string{"list", "-e", "-find"}, c.Flags, []string{"./..."})...)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("module in %s: %w", dir, err)
@@ -74,8 +75,8 @@ func find(root string) ([]string, error) {
 
 // join returns the go.work file that uses the module in c.Dir, or "". If a go.work applies there and does
 // not use the module, the go command would refuse to build it, so join turns workspaces off in c.
-func join(c *buildgraph.Config) (workspace string, err error) {
-	out, err := c.Go("env", "GOWORK")
+func join(ctx context.Context, c *buildgraph.Config) (workspace string, err error) {
+	out, err := c.Go(ctx, "env", "GOWORK")
 	if workspace = strings.TrimSpace(string(out)); err != nil || workspace == "" || workspace == "off" {
 		return "", err
 	}
@@ -83,7 +84,7 @@ func join(c *buildgraph.Config) (workspace string, err error) {
 	if err != nil {
 		return "", err
 	}
-	if out, err = c.Go("list", "-m", "-f={{.Dir}}"); err != nil {
+	if out, err = c.Go(ctx, "list", "-m", "-f={{.Dir}}"); err != nil {
 		return "", err
 	}
 	for line := range strings.Lines(string(out)) {

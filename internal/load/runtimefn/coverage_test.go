@@ -15,7 +15,7 @@ import (
 
 func load(t *testing.T, c buildgraph.Config) *machine.Program {
 	t.Helper()
-	builds, err := buildgraph.Load(c)
+	builds, err := buildgraph.Load(t.Context(), c)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -92,7 +92,7 @@ func TestStandardLibraryOnOtherTargets(t *testing.T) {
 }
 
 func needsCgo(t *testing.T) {
-	if out, err := (buildgraph.Config{}).Go("env", "CGO_ENABLED"); err != nil || strings.TrimSpace(string(out)) != "1" {
+	if out, err := (buildgraph.Config{}).Go(t.Context(), "env", "CGO_ENABLED"); err != nil || strings.TrimSpace(string(out)) != "1" {
 		t.Skip("needs cgo")
 	}
 }

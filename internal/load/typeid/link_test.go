@@ -12,7 +12,7 @@ import (
 )
 
 func TestLinkAgreesWithCompiler(t *testing.T) {
-	builds, err := buildgraph.Load(buildgraph.Config{Patterns: []string{"./testdata/names.v2"}})
+	builds, err := buildgraph.Load(t.Context(), buildgraph.Config{Patterns: []string{"./testdata/names.v2"}})
 	if err != nil {
 		t.Fatal(err)
 	}

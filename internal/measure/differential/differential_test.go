@@ -132,7 +132,7 @@ func measure(t *testing.T, dir string, programs int) []int {
 // lint returns the number of findings of each root, by name.
 func lint(t *testing.T, dir string) map[string]int {
 	t.Helper()
-	result, err := checker.Check(checker.Options{
+	result, err := checker.Check(t.Context(), checker.Options{
 		Config: buildgraph.Config{Dir: dir, Patterns: []string{"./..."}, Flags: []string{"-trimpath"}},
 		Roots:  true,
 	})

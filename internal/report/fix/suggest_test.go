@@ -74,7 +74,7 @@ func fixAll(t *testing.T, archive *txtar.Archive, save func([]byte) []byte) *txt
 		must(t, os.MkdirAll(filepath.Dir(name), 0o777))
 		must(t, os.WriteFile(name, text, 0o666))
 	}
-	before, err := config.Go("run", ".")
+	before, err := config.Go(t.Context(), "run", ".")
 	must(t, err)
 
 	changes, _, err := Plan(suggestForEveryCall(t, config))
@@ -89,7 +89,7 @@ func fixAll(t *testing.T, archive *txtar.Archive, save func([]byte) []byte) *txt
 			}
 		}
 	}
-	after, err := config.Go("run", ".")
+	after, err := config.Go(t.Context(), "run", ".")
 	must(t, err)
 	if !bytes.Equal(before, after) {
 		t.Errorf("the program printed\n%s\nand now prints\n%s", before, after)
@@ -98,7 +98,7 @@ func fixAll(t *testing.T, archive *txtar.Archive, save func([]byte) []byte) *txt
 }
 
 func suggestForEveryCall(t *testing.T, config buildgraph.Config) []finding.Finding {
-	builds, err := buildgraph.Load(config)
+	builds, err := buildgraph.Load(t.Context(), config)
 	must(t, err)
 	prog := source.NewProgram(builds[0])
 	var findings []finding.Finding

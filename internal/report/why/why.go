@@ -3,9 +3,8 @@
 package why
 
 import (
-	"fmt"
+	"context"
 	"maps"
-	"os/exec"
 	"slices"
 	"strings"
 
@@ -17,7 +16,7 @@ import (
 //
 // It compiles only the packages that hold a finding worth explaining, and none that imports them. The go
 // command caches each log, so a package is compiled again only when it or its imports have changed.
-func Explain(c buildgraph.Config, packages []*buildgraph.Package, findings []finding.Finding) error {
+func Explain(ctx context.Context, c buildgraph.Config, packages []*buildgraph.Package, findings []finding.Finding) error {
 	packageOf := map[string]string{}
 	for _, p := range packages {
 		for _, file := range p.Files {
@@ -35,7 +34,7 @@ func Explain(c buildgraph.Config, packages []*buildgraph.Package, findings []fin
 	if len(wanted) == 0 {
 		return nil
 	}
-	log, err := compile(c, slices.Sorted(maps.Keys(wanted)), tests)
+	log, err := compile(ctx, c, slices.Sorted(maps.Keys(wanted)), tests)
 	if err != nil {
 		return err
 	}
@@ -63,7 +62,7 @@ func escapes(f finding.Finding) bool {
 }
 
 // compile returns the compiler's log for the packages. Unlike go build, go list links nothing.
-func compile(c buildgraph.Config, paths []string, tests bool) (string, error) {
+func compile(ctx context.Context, c buildgraph.Config, paths []string, tests bool) (string, error) {
 	// With no pattern of its own, -gcflags applies to the packages on the command line only.
 	args := slices.Concat([]string{"list", "-e", "-export", "-buildvcs=false", "-f=.", "-gcflags=-m=2"}, c.Flags)
 	if tests {
@@ -80,13 +79,5 @@ func compile(c buildgraph.Config, paths []string, tests bool) (string, error) {
 			args = append(args, path)
 		}
 	}
-	cmd := exec.Command("go", args...)
-	cmd.Dir = c.Dir
-	cmd.Env = append(cmd.Environ(), c.Env...)
-	var log strings.Builder
-	cmd.Stderr = &log
-	if err := cmd.Run(); err != nil {
-		return "", fmt.Errorf("go list -gcflags=-m=2: %w", err)
-	}
-	return log.String(), nil
+	return c.Log(ctx, args...)
 }

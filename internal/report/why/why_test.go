@@ -90,7 +90,7 @@ func TestExplain(t *testing.T) {
 		for _, test := range tests {
 			findings = append(findings, test.finding)
 		}
-		if err := Explain(config, []*buildgraph.Package{{Path: "game", Files: []string{file}}}, findings); err != nil {
+		if err := Explain(t.Context(), config, []*buildgraph.Package{{Path: "game", Files: []string{file}}}, findings); err != nil {
 			t.Fatal(err)
 		}
 		for i, f := range findings {
@@ -114,10 +114,10 @@ func TestNothingIsCompiledInVain(t *testing.T) {
 	library.Sites[0].Pos.Filename = "lib.go"
 	growth.Kind = finding.Growth
 	packages := []*buildgraph.Package{{Path: "game", Files: []string{"game.go"}}}
-	if err := Explain(buildgraph.Config{}, packages, []finding.Finding{library, growth}); err != nil {
+	if err := Explain(t.Context(), buildgraph.Config{}, packages, []finding.Finding{library, growth}); err != nil {
 		t.Errorf("ran the compiler for nothing: %v", err)
 	}
-	if err := Explain(buildgraph.Config{}, packages, []finding.Finding{plain}); err == nil {
+	if err := Explain(t.Context(), buildgraph.Config{}, packages, []finding.Finding{plain}); err == nil {
 		t.Error("no error without a go command")
 	}
 }
