@@ -3,6 +3,7 @@ package arena
 import (
 	"fmt"
 	"math"
+	"slices"
 	"unsafe"
 )
 
@@ -56,7 +57,7 @@ type space struct {
 	peaks  peaks
 }
 
-// An Option configures [NewArena] or [NewRotation].
+// An Option configures [NewArena], [NewRotation] or [NewWorkers].
 type Option struct {
 	apply func(*Arena)
 }
@@ -74,17 +75,41 @@ func WithDefers(n int) Option {
 	return Option{func(a *Arena) { a.cleanupLimit = n }}
 }
 
+// WithReserve calls [Reserve] on each arena that is made with it.
+//
+// It is also how a library reserves a type that its callers cannot name:
+//
+//	// WithNodes makes room for the nodes of n searches a frame.
+//	func WithNodes(n int) arena.Option { return arena.WithReserve[node](n * maxDepth) }
+//
+// It panics if n is negative or too large.
+func WithReserve[T any](n int) Option {
+	checkCapacity("WithReserve", n, typeOf[T]().size)
+	return Option{func(a *Arena) { Reserve[T](a, n) }}
+}
+
+// WithOptions joins options into one, as for a library with several types to
+// reserve.
+func WithOptions(opts ...Option) Option {
+	opts = slices.Clone(opts)
+	return Option{func(a *Arena) { a.configure(opts) }}
+}
+
+func (a *Arena) configure(opts []Option) {
+	for _, opt := range opts {
+		if opt.apply != nil {
+			opt.apply(a)
+		}
+	}
+}
+
 // NewArena returns an arena with the given number of bytes for values that
 // hold no pointers. Other types need a [Reserve] each.
 // It panics if bytes is negative.
 func NewArena(bytes int, opts ...Option) *Arena {
 	checkCapacity("NewArena", bytes, 1)
 	a := &Arena{cleanupLimit: defaultDefers}
-	for _, opt := range opts {
-		if opt.apply != nil {
-			opt.apply(a)
-		}
-	}
+	a.configure(opts)
 	// Words, because the allocator may put a small byte slice at any address.
 	block := make([]uint64, (bytes+7)/8)
 	touchPages(block)

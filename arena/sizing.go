@@ -112,10 +112,15 @@ func (s *sizing) write(w io.Writer, constructorPrefix, reserveFormat string) err
 	if n := s.cleanups.recommended(); n > defaultDefers {
 		fmt.Fprintf(&out, ", arena.WithDefers(%d)", n)
 	}
-	out.WriteString(")\n")
+	var reserves bytes.Buffer
 	for _, d := range s.types {
-		fmt.Fprintf(&out, reserveFormat, d.name, d.recommended())
+		if reserveFormat == "" {
+			fmt.Fprintf(&out, ", arena.WithReserve[%s](%d)", d.name, d.recommended())
+		} else {
+			fmt.Fprintf(&reserves, reserveFormat, d.name, d.recommended())
+		}
 	}
+	fmt.Fprintf(&out, ")\n%s", &reserves)
 	_, err := w.Write(out.Bytes())
 	return err
 }

@@ -32,6 +32,17 @@ type (
 type World struct {
 	arena    *arena.Arena
 	rotation *arena.Rotation
+	name     string
+
+	workers *arena.Workers
+	job     func(*arena.Arena, int)
+	lengths [5]int
+
+	byName    *arena.Map[string, int]
+	byFloat   *arena.Map[float64, int]
+	byAny     *arena.Map[any, int]
+	byStruct  *arena.Map[pointers, int]
+	byNothing *arena.Map[empty, int]
 
 	bytes        *containers[byte]
 	plain        *containers[plain]
@@ -52,7 +63,15 @@ func NewWorld() *World {
 	arena.Reserve[hugePointers](a, 32)
 	r := arena.NewRotation(2, 64)
 	arena.ReserveEach[pointers](r, 1)
-	return &World{
+	w := &World{
+		name:      "world",
+		workers:   arena.NewWorkers(3, 64, arena.WithReserve[pointers](2)),
+		byName:    arena.NewMap[string, int](1),
+		byFloat:   arena.NewMap[float64, int](1),
+		byAny:     arena.NewMap[any, int](1),
+		byStruct:  arena.NewMap[pointers, int](1),
+		byNothing: arena.NewMap[empty, int](1),
+
 		arena:        a,
 		rotation:     r,
 		bytes:        newContainers[byte](),
@@ -65,6 +84,17 @@ func NewWorld() *World {
 		hugePointers: newContainers[hugePointers](),
 		aligned:      arena.NewPool[aligned](1),
 	}
+	w.job = w.label
+	return w
+}
+
+// Close ends the workers.
+func (w *World) Close() { w.workers.Close() }
+
+func (w *World) label(a *arena.Arena, i int) {
+	p := arena.New[pointers](a)
+	p.Name = arena.Sprintf(a, "job %d", i)
+	w.lengths[i] = len(p.Name)
 }
 
 // Frame calls every per-frame function with the small types.
@@ -87,8 +117,17 @@ func (w *World) Frame() int {
 		arena.FormatInt(a, uint8(7)),
 		arena.FormatFloat(a, 59.94, 1),
 		arena.FormatFloat(a, float32(1e30), 2)))
+	sum += len(arena.Sprintf(a, "%d %5.1f %q %x", sum+1000, float64(sum), w.name, w.name))
 	sum += a.Stats().Capacity
 	a.Reset()
+
+	one := 1
+	sum += useMap(w.byName, w.name, &one) + useMap(w.byFloat, 0.5, &one) + useMap[any](w.byAny, w, &one) +
+		useMap(w.byStruct, pointers{Name: w.name}, &one) + useMap(w.byNothing, empty{}, &one)
+
+	w.workers.For(len(w.lengths), w.job)
+	w.workers.Reset()
+	sum += w.lengths[len(w.lengths)-1]
 
 	sum += len(arena.New[pointers](w.rotation.Next()).Name)
 	return sum + w.rotation.Current().Stats().Used
@@ -107,6 +146,9 @@ type containers[T any] struct {
 	pool   *arena.Pool[T]
 	table  *arena.Table[T]
 	ring   *arena.Ring[T]
+	byID   *arena.Map[int, T]
+	heap   *arena.Heap[T]
+	queue  *arena.Queue[T]
 	sample [2]T
 	// In generic code, naming a generic function makes a closure.
 	cleanUp func(*T)
@@ -117,12 +159,16 @@ func newContainers[T any]() *containers[T] {
 		pool:    arena.NewPool[T](2),
 		table:   arena.NewTable[T](2),
 		ring:    arena.NewRing[T](2),
+		byID:    arena.NewMap[int, T](2),
+		heap:    arena.NewHeap(3, func(a, b T) bool { return false }),
+		queue:   arena.NewQueue[T](2),
 		cleanUp: func(*T) {},
 	}
 }
 
 func (c *containers[T]) use(a *arena.Arena) int {
-	return c.useByPointer(a) + len(arena.Push(a, nil, c.sample[0])) + c.useTable() + c.useRing()
+	return c.useByPointer(a) + len(arena.Push(a, nil, c.sample[0])) + c.useTable() + c.useRing() +
+		useMap(c.byID, 1, &c.sample[0]) + c.useHeap() + c.useQueue()
 }
 
 // useByPointer leaves out the small functions that take or return a T. Inlining
@@ -171,6 +217,31 @@ func (c *containers[T]) useRing() int {
 	_, ok := c.ring.Pop()
 	c.ring.Clear()
 	return sum + count(ok) + c.ring.Len() + c.ring.Cap()
+}
+
+func useMap[K comparable, V any](m *arena.Map[K, V], key K, value *V) int {
+	sum := count(m.Set(key, *value))
+	_, ok := m.Get(key)
+	for key := range m.All() {
+		sum += count(m.Delete(key))
+	}
+	m.Clear()
+	return sum + count(ok) + m.Len() + m.Cap()
+}
+
+func (c *containers[T]) useHeap() int {
+	for c.heap.Push(c.sample[0]) {
+	}
+	_, peeked := c.heap.Peek()
+	_, popped := c.heap.Pop()
+	c.heap.Clear()
+	return count(peeked) + count(popped) + c.heap.Len() + c.heap.Cap()
+}
+
+func (c *containers[T]) useQueue() int {
+	pushed := c.queue.Push(c.sample[0])
+	_, popped := c.queue.Pop()
+	return count(pushed) + count(popped) + c.queue.Len() + c.queue.Cap()
 }
 
 func count(ok bool) int {

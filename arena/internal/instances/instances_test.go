@@ -21,8 +21,10 @@ func checkFrames(t *testing.T, frames int, frame func(*instances.World) int) {
 		t.Skip("the guards allocate")
 	}
 	// From another world, so that the very first frame of w is counted.
-	want := frame(instances.NewWorld())
-	w := instances.NewWorld()
+	other, w := instances.NewWorld(), instances.NewWorld()
+	defer other.Close()
+	defer w.Close()
+	want := frame(other)
 	different := 0
 	arenatest.NoAllocs(t, frames, func() {
 		if frame(w) != want {
