@@ -147,7 +147,6 @@ func (x *expansion) directCall(line int, frames ...*machine.Body) {
 			}
 		}
 	}
-	isInlined := slices.Contains(x.frame.Inlined, frames[0]) && !callee.IsWrapper()
 	var named, vague []ir.Instruction
 	for _, call := range x.index.on(line, isCall) {
 		switch x.relate(call.(*ir.Call), callee) {
@@ -162,7 +161,6 @@ func (x *expansion) directCall(line int, frames ...*machine.Body) {
 	for _, call := range live {
 		if call := call.(*ir.Call); !x.env.Prover().CallFits(call) {
 			t := x.directTarget(call)
-			t.context.ResultStays = isInlined && x.keepsResult(call)
 			t.context.Fitting = x.env.FittingAppends(call)
 			connect(x.callItem(call), t)
 		}
@@ -179,13 +177,6 @@ func (x *expansion) directCall(line int, frames ...*machine.Body) {
 		}
 		connect(x.newItem(call, line), nil)
 	}
-}
-
-// keepsResult reports whether a call names a plain function, whose one result is a string that does not escape.
-func (x *expansion) keepsResult(call *ir.Call) bool {
-	fn := call.Call.StaticCallee()
-	return fn != nil && fn.Object() != nil && !source.IsWrapper(fn) && len(constprop.TypeArgsOf(fn)) == 0 &&
-		typeid.IsString(call.Type()) && x.env.Prover().ResultStays(call)
 }
 
 // countCalls returns how often the frame calls or inlines a function on a line.

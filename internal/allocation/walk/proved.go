@@ -17,7 +17,7 @@ import (
 )
 
 // isProved reports whether an instruction cannot allocate, although its code calls an allocator.
-func (x *expansion) isProved(instr ir.Instruction, effect runtimefn.Effect) bool {
+func (x *expansion) isProved(instr ir.Instruction, effect runtimefn.Effect, buffer int64) bool {
 	switch instr := instr.(type) {
 	case *ir.Call:
 		return effect == runtimefn.GrowSlice && (x.env.HasRoom(instr) || x.isWorthProving(instr) && x.env.Prover().AppendFits(instr))
@@ -28,11 +28,10 @@ func (x *expansion) isProved(instr ir.Instruction, effect runtimefn.Effect) bool
 		}
 		return x.env.Value(instr.Map).Roomy || x.isOnStack(x.env.Prover().MapStaysSmall(instr)) || x.isRoomy(instr.Map)
 	case *ir.BinOp, *ir.Convert:
-		return effect != runtimefn.NewObject && x.env.Prover().StringFits(instr)
+		return effect != runtimefn.NewObject && x.env.Prover().StringFits(instr, buffer)
 	case *ir.MakeSlice:
 		slice, ok := instr.Type().Underlying().(*types.Slice)
-		return effect == runtimefn.MakeSlice && (ok && x.sizeOf(slice.Elem()) == 0 || x.env.Prover().Bounds(instr.Cap, instr).Value.Max <= 0 ||
-			!x.prog.Source.Build.Toolchain.Tuned && x.env.Prover().MakeFits(instr))
+		return effect == runtimefn.MakeSlice && (ok && x.sizeOf(slice.Elem()) == 0 || x.env.Prover().MakeFits(instr, buffer))
 	case *ir.Alloc:
 		return effect == runtimefn.MakeSlice && x.sizeOf(typeid.Deref(instr.Type())) == 0
 	case *ir.MakeInterface:
@@ -119,7 +118,7 @@ func (x *expansion) movesNothing(line int) bool {
 			if source.Builtin(&instr.Call) != "append" || x.isOffPath(instr) {
 				break
 			}
-			if !x.isProved(instr, runtimefn.GrowSlice) {
+			if !x.isProved(instr, runtimefn.GrowSlice, 0) {
 				return false
 			}
 			fed = fed || slices.ContainsFunc(onLine, func(user ir.Instruction) bool { return steady.Feeds(instr, user) })

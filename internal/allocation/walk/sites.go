@@ -25,7 +25,7 @@ func (x *expansion) runtimeCall(c machine.Call, effect runtimefn.Effect) {
 		candidates = x.nearest(candidates, c.Line)
 	}
 	live := x.onPath(candidates)
-	unproved := func(instr ir.Instruction) bool { return !x.isProved(instr, effect) }
+	unproved := func(instr ir.Instruction) bool { return !x.isProved(instr, effect, c.StackBuffer()) }
 	var isExcused func() bool
 	if effect == runtimefn.GrowSlice && x.pkg.Standard && !x.own {
 		isExcused = sync.OnceValue(func() bool { return !slices.ContainsFunc(live, unproved) })

@@ -177,11 +177,10 @@ func (e *Env) Prover() *proof.Prover {
 			spares = e.spares
 		}
 		e.prover = proof.New(e.Fn, proof.Context{
-			Spares:      spares,
-			Brief:       !isUsers,
-			ResultStays: e.context.ResultStays,
-			Param:       func(p *ir.Parameter) proof.Bounds { return boundsOf(e.param(p)) },
-			Taken:       e.isTaken,
+			Spares: spares,
+			Brief:  !isUsers,
+			Param:  func(p *ir.Parameter) proof.Bounds { return boundsOf(e.param(p)) },
+			Taken:  e.isTaken,
 			Body: func(fn *ir.Function) *ir.Function {
 				if inRuntime(fn) {
 					return nil

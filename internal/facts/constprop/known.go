@@ -68,9 +68,6 @@ type Context struct {
 	Closure  *ir.MakeClosure
 	Outer    *Env // in which a func literal was made
 
-	// ResultStays is set if the call is inlined, and its one result does not escape from the caller.
-	ResultStays bool
-
 	// Fitting lists the function's appends for which the caller has made sure of room.
 	Fitting []*ir.Call
 }
@@ -166,9 +163,6 @@ func (w *World) Key(c Context) string {
 	}
 	for _, call := range c.Fitting {
 		fmt.Fprintf(&b, "fits %p", call)
-	}
-	if c.ResultStays {
-		b.WriteString("stays")
 	}
 	if c.Outer != nil {
 		fmt.Fprintf(&b, "in %p %p", c.Outer, c.Closure)

@@ -65,5 +65,12 @@ func (h *hints) sized(s *term) bool {
 }
 
 func takesCap(fn *ir.Function) bool {
-	return anyCall(fn, func(call *ir.Call) bool { return builtinName(&call.Call) == "cap" })
+	for _, b := range fn.Blocks {
+		for _, instr := range b.Instrs {
+			if call, ok := instr.(*ir.Call); ok && builtinName(&call.Call) == "cap" {
+				return true
+			}
+		}
+	}
+	return false
 }

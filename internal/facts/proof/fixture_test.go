@@ -3,6 +3,7 @@ package proof
 import (
 	"go/token"
 	"math/rand/v2"
+	"path/filepath"
 	"reflect"
 	"runtime"
 	"slices"
@@ -12,10 +13,14 @@ import (
 	"honnef.co/go/tools/go/ir"
 
 	"github.com/zeroalloc/zeroalloc/internal/facts/proof/testdata/fixture"
+	"github.com/zeroalloc/zeroalloc/internal/load/buildgraph"
+	"github.com/zeroalloc/zeroalloc/internal/load/machine"
+	"github.com/zeroalloc/zeroalloc/internal/load/runtimefn"
 )
 
 func TestFixturesAreJudged(t *testing.T) {
 	prog := newProgram(t, ".")
+	buffers := stackBuffers(t)
 	cases := 0
 	for _, fn := range prog.load("./testdata/fixture").Functions {
 		fits := strings.HasPrefix(fn.Name(), "Fits")
@@ -23,7 +28,7 @@ func TestFixturesAreJudged(t *testing.T) {
 			continue
 		}
 		cases++
-		w := walk{program: prog}
+		w := walk{program: prog, buffers: buffers}
 		w.visit(fn, prog.context())
 		if w.sites == 0 || fits != (w.unproved == nil) {
 			t.Errorf("%s: of %d sites, these are not proved: %v", fn.Name(), w.sites, w.unproved)
@@ -37,6 +42,7 @@ func TestFixturesAreJudged(t *testing.T) {
 // A walk asks about every site of a case, and of the callees that build its slices.
 type walk struct {
 	*program
+	buffers  map[fileLine]int64
 	sites    int
 	unproved []string
 }
@@ -52,11 +58,11 @@ func (w *walk) visit(fn *ir.Function, c Context) {
 			}
 		case *ir.BinOp:
 			if instr.Op == token.ADD && isString(instr.Type()) {
-				w.record(instr, p.StringFits(instr))
+				w.record(instr, w.stringFits(p, instr))
 			}
 		case *ir.Convert:
 			if isString(instr.Type()) || isString(instr.X.Type()) {
-				w.record(instr, p.StringFits(instr))
+				w.record(instr, w.stringFits(p, instr))
 			}
 		case *ir.Call:
 			w.visitCall(p, instr)
@@ -65,6 +71,40 @@ func (w *walk) visit(fn *ir.Function, c Context) {
 	for _, anon := range fn.AnonFuncs {
 		w.visit(anon, w.context())
 	}
+}
+
+type fileLine struct {
+	file string
+	line int
+}
+
+// stackBuffers returns the smallest buffer that a string operation gets on each line of the fixtures.
+func stackBuffers(t *testing.T) map[fileLine]int64 {
+	builds, err := buildgraph.Load(t.Context(), buildgraph.Config{Patterns: []string{"./testdata/fixture"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	code, err := machine.Load(builds[0])
+	if err != nil {
+		t.Fatal(err)
+	}
+	buffers := map[fileLine]int64{}
+	for _, f := range code.FuncsIn(builds[0].Package(reflect.TypeFor[fixture.World]().PkgPath())) {
+		for _, c := range f.Body().Calls {
+			if effect, _ := c.Leaf(); effect == runtimefn.Concat || effect == runtimefn.ConvertString {
+				if size, ok := buffers[fileLine{f.Base, c.Line}]; !ok || c.StackBuffer() < size {
+					buffers[fileLine{f.Base, c.Line}] = c.StackBuffer()
+				}
+			}
+		}
+	}
+	return buffers
+}
+
+func (w *walk) stringFits(p *Prover, instr ir.Instruction) bool {
+	at := instr.Parent().Prog.Fset.Position(instr.Pos())
+	buffer, isCall := w.buffers[fileLine{filepath.Base(at.Filename), at.Line}]
+	return !isCall || p.StringFits(instr, buffer)
 }
 
 func (w *walk) visitCall(p *Prover, call *ir.Call) {

@@ -145,11 +145,6 @@ func (c Context) body(call *ir.CallCommon) *ir.Function {
 	if callee := call.StaticCallee(); callee != nil && c.Skips != nil && c.Skips(callee) {
 		return nil
 	}
-	return c.source(call)
-}
-
-// source is body, for a callee that would be skipped too.
-func (c Context) source(call *ir.CallCommon) *ir.Function {
 	if c.Body == nil || call.StaticCallee() == nil {
 		return nil
 	}

@@ -79,10 +79,6 @@ type Context struct {
 	// append is not proved without it. It may be nil.
 	Spares func(*ir.Call, Variable) bool
 
-	// ResultStays is set if the function is inlined where its one result does
-	// not escape.
-	ResultStays bool
-
 	// Brief cuts the work spent on each question to a small fraction.
 	Brief bool
 
@@ -98,7 +94,6 @@ type Prover struct {
 	prover   *engine
 	restarts int
 	bounder  *engine // has less fuel, so proofs do not share what it finds
-	trees    map[*ir.Function]*tree
 }
 
 // New returns a Prover for fn. It does no work until it is asked a question.

@@ -24,8 +24,6 @@ type Toolchain struct {
 	Arch        string `json:"GOARCH"`
 	Flags       string `json:"GOFLAGS"`
 	ModuleCache string `json:"GOMODCACHE"`
-
-	Tuned bool `json:"-"` // the compiler is given flags, which may turn optimizations off
 }
 
 // FindToolchain asks the go command for its configuration, and refuses one that cannot be checked.
@@ -38,7 +36,6 @@ func FindToolchain(ctx context.Context, c Config) (Toolchain, error) {
 	if err := json.Unmarshal(out, &t); err != nil {
 		return t, fmt.Errorf("reading the output of go env: %w", err)
 	}
-	t.Tuned = strings.Contains(t.Flags+strings.Join(c.Flags, " "), "gcflags")
 	return t, t.check(runtime.Version(), c.Flags)
 }
 

@@ -29,6 +29,9 @@ type Call struct {
 	// The type that was mentioned last before the call: what an allocator is asked for. Only a hint.
 	TypeName string
 	TypeSize int64
+
+	in     *Func // holds the code
+	offset int   // of the relocation
 }
 
 // IsIndirect reports whether the machine code does not say what is called.
@@ -75,7 +78,7 @@ func (f *Func) decode() {
 	}
 	types, forward := f.mentions()
 	for _, c := range code.Calls {
-		call := Call{Line: c.At.Line}
+		call := Call{Line: c.At.Line, in: f, offset: c.Offset}
 		var callee symbol
 		if callee, call.Name = p.resolve(obj, c.Callee); callee.obj != nil {
 			call.Callee = p.funcOf(callee)

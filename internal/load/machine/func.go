@@ -21,6 +21,7 @@ type Func struct {
 	body     *Body
 	stub     *Body
 	activity activity
+	buffers  map[int]int64 // by the offset of a call; nil until one is asked for
 }
 
 func (p *Program) funcOf(s symbol) *Func {

@@ -36,6 +36,10 @@ const (
 	Allocates // for a function that the source calls by name
 )
 
+// StringBuffer is how many bytes, or runes, the result of a Concat or a ConvertString may have if the call is
+// passed a buffer. That of intstring is smaller, but holds any result.
+const StringBuffer = 32
+
 // IsHarmless reports whether nothing that counts can follow from the call.
 func (e Effect) IsHarmless() bool { return e == Free || e == Aborts }
 
