@@ -60,6 +60,10 @@ func generalSite(effect runtimefn.Effect) *site {
 	case runtimefn.PoolMiss:
 		return &site{kind: finding.Growth, effect: "allocates when the pool is empty or has been collected",
 			remedy: "use an arena.Pool, which the collector never empties, or mark the root //hot:frame steady"}
+	case runtimefn.AwaitsTimer:
+		return &site{kind: finding.Heap, expr: "a receive", effect: "allocates on js/wasm while it waits for a timer", remedy: "wait between frames, outside the marked function"}
+	case runtimefn.ResetsTimer:
+		return &site{kind: finding.Closure, effect: "starts a goroutine when it fires, if the timer is from time.AfterFunc", remedy: "keep a deadline, and compare it with the time in each frame"}
 	case runtimefn.Allocates:
 		return &site{kind: finding.Heap, effect: "allocates in the runtime", remedy: "make the call at set-up, and keep its result"}
 	case runtimefn.RunsGo:

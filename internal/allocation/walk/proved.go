@@ -10,6 +10,7 @@ import (
 
 	"github.com/zeroalloc/zeroalloc/internal/allocation/steady"
 	"github.com/zeroalloc/zeroalloc/internal/facts/constprop"
+	"github.com/zeroalloc/zeroalloc/internal/facts/proof"
 	"github.com/zeroalloc/zeroalloc/internal/load/machine"
 	"github.com/zeroalloc/zeroalloc/internal/load/runtimefn"
 	"github.com/zeroalloc/zeroalloc/internal/load/source"
@@ -32,6 +33,8 @@ func (x *expansion) isProved(instr ir.Instruction, effect runtimefn.Effect, buff
 	case *ir.MakeSlice:
 		slice, ok := instr.Type().Underlying().(*types.Slice)
 		return effect == runtimefn.MakeSlice && (ok && x.sizeOf(slice.Elem()) == 0 || x.env.Prover().MakeFits(instr, buffer))
+	case *ir.Recv, *ir.Select:
+		return !proof.MayAwaitTimer(instr)
 	case *ir.Alloc:
 		return effect == runtimefn.MakeSlice && x.sizeOf(typeid.Deref(instr.Type())) == 0
 	case *ir.MakeInterface:

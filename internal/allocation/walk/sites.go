@@ -111,6 +111,8 @@ func mayCompileTo(instr ir.Instruction, effect runtimefn.Effect) bool {
 		}
 	case *ir.MultiConvert:
 		own = runtimefn.ConvertString
+	case *ir.Recv, *ir.Select:
+		return effect == runtimefn.AwaitsTimer
 	case *ir.Go:
 		own = runtimefn.Go
 	case *ir.Defer:

@@ -2,6 +2,7 @@ package machine
 
 import (
 	"encoding/binary"
+	"slices"
 	"strings"
 
 	"github.com/zeroalloc/zeroalloc/internal/load/objfile"
@@ -42,7 +43,7 @@ func (c Call) Leaf() (runtimefn.Effect, bool) {
 	if c.Callee != nil {
 		return c.Callee.Leaf()
 	}
-	effect, _ := runtimefn.Lookup(c.Name)
+	effect, _ := runtimefn.Lookup(c.Name, "") // what differs by target is defined in Go
 	return effect, !c.IsIndirect()
 }
 
@@ -88,7 +89,8 @@ func (f *Func) decode() {
 		}
 		frame := frames[c.Inlined+1]
 		frame.Of.locate(c.At.File)
-		if !isCgoKeepAlive(frame.Of, call) && !(call.IsIndirect() && forward != nil && frame.Of.IsWrapper()) {
+		if !isCgoKeepAlive(frame, call) && !p.resetsChannelTimer(frame, call) &&
+			!(call.IsIndirect() && forward != nil && frame.Of.IsWrapper()) {
 			frame.Calls = append(frame.Calls, call)
 		}
 	}
@@ -103,13 +105,16 @@ func (f *Func) decode() {
 }
 
 // isCgoKeepAlive reports whether a call is the boxing by which a cgo stub keeps its arguments alive, which
-// lies on a branch that is never taken.
-func isCgoKeepAlive(in *Func, call Call) bool {
+// lies on a branch that is never taken. A stub that returns errno boxes that on an earlier line.
+func isCgoKeepAlive(in *Body, call Call) bool {
 	if !strings.HasPrefix(call.Name, "runtime.convT") {
 		return false
 	}
-	name := in.LocalName()
-	return strings.HasPrefix(name, "_Cfunc_") || strings.HasPrefix(name, "_C2func_") || name == "_cgo_cmalloc"
+	name := in.Of.LocalName()
+	if strings.HasPrefix(name, "_C2func_") {
+		return slices.ContainsFunc(in.Calls, func(c Call) bool { return strings.HasPrefix(c.Name, "runtime.convT") && c.Line < call.Line })
+	}
+	return strings.HasPrefix(name, "_Cfunc_") || name == "_cgo_cmalloc"
 }
 
 type typeMention struct {

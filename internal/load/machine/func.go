@@ -83,7 +83,7 @@ func (f *Func) InRuntime() bool {
 
 // Leaf returns what the runtime table says of f, if the walk must stop there.
 func (f *Func) Leaf() (runtimefn.Effect, bool) {
-	effect, listed := runtimefn.Lookup(withoutTypeArgs(f.Name))
+	effect, listed := runtimefn.Lookup(withoutTypeArgs(f.Name), f.prog.Build.Toolchain.OS)
 	return effect, listed || f.InRuntime()
 }
 

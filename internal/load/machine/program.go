@@ -32,6 +32,7 @@ type Program struct {
 	funcs      map[symbol]*Func
 	copies     map[linkName][]*Func
 	byLine     map[SourceLine][]*Func
+	timerUsers []*buildgraph.Package
 	err        error
 }
 

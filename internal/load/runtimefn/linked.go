@@ -27,8 +27,9 @@ var linkedRows = []row{
 	{RunsGo, "runtime", "coroswitch"},
 
 	// The timer of a sleeping goroutine is its wait record: made once, and kept until the goroutine ends.
-	{Free, "time", "Sleep now resetTimer runtimeIsBubbled runtimeNano runtimeNow stopTimer"},
+	{Free, "time", "Sleep now runtimeIsBubbled runtimeNano runtimeNow stopTimer"},
 	{Allocates, "time", "newTimer"},
+	{ResetsTimer, "time", "resetTimer"},
 
 	{MakeSlice, "internal/bytealg", "MakeNoZero"},
 	{Allocates, "maps", "clone"},

@@ -6,15 +6,12 @@ import (
 	"errors"
 	"iter"
 	"maps"
-	"os"
 	"reflect"
 	"runtime"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"testing"
 	"time"
-	"weak"
 
 	"github.com/zeroalloc/zeroalloc/internal/load/runtimefn"
 )
@@ -26,8 +23,6 @@ var (
 	pointer *int
 	ints    []int
 	str     string
-	found   bool
-	other   = any(time.Minute)
 )
 
 func fullMap() map[int]int {
@@ -38,86 +33,15 @@ func fullMap() map[int]int {
 	return m
 }
 
-func TestFreeRowsDoNotAllocate(t *testing.T) {
-	var (
-		m, doomed = fullMap(), fullMap()
-		fullMaps  [32]map[int]int
-		next      int
-		channel   = make(chan int, 1)
-		ping      = make(chan int)
-		timer     = time.NewTimer(time.Hour)
-		atom      atomic.Pointer[int]
-		weakRef   = weak.Make(&next)
-		stats     runtime.MemStats
-		pcs       [8]uintptr
-		group     sync.WaitGroup
-		value     = reflect.ValueOf(&ints).Elem()
-		boxed     = any(time.Second)
-		keyed     = map[any]int{text: 1}
-	)
-	for i := range fullMaps {
-		fullMaps[i] = fullMap()
-	}
-	go func() {
-		for range ping {
-			group.Done()
-		}
-	}()
-	defer close(ping)
-	defer timer.Stop()
-	for names, run := range map[string]func(){
-		"runtime.mapaccess2_fast64":               func() { _, found = m[number] },
-		"runtime.mapaccess1 runtime.nilinterhash": func() { number += keyed[boxed] },
-		"runtime.mapdelete_fast64":                func() { delete(doomed, next); next++ },
-		"runtime.mapclear":                        func() { clear(fullMaps[next%len(fullMaps)]); next++ },
-		"runtime.mapIterStart runtime.mapIterNext": func() {
-			for k := range m {
-				next = k
-			}
-		},
-		"runtime.chansend1 runtime.chanrecv1": func() { channel <- 1; <-channel },
-		"runtime.selectgo": func() {
-			channel <- 1
-			select {
-			case <-channel:
-			case <-timer.C:
-			}
-		},
-		"sync.runtime_SemacquireWaitGroup sync.runtime_Semrelease": func() { group.Add(1); ping <- 1; group.Wait() },
-		"runtime.typeAssert":                          func() { _, found = boxed.(interface{ Hours() float64 }) },
-		"runtime.efaceeq":                             func() { found = boxed == other },
-		"runtime.countrunes":                          func() { next = len([]rune(text)) },
-		"sync/atomic.StorePointer":                    func() { atom.Store(&number) },
-		"time.Sleep":                                  func() { time.Sleep(time.Nanosecond) },
-		"time.runtimeNow time.runtimeNano":            func() { next = int(time.Since(time.Now())) },
-		"time.resetTimer time.stopTimer":              func() { timer.Reset(time.Hour); timer.Stop() },
-		"weak.runtime_makeStrongFromWeak":             func() { pointer = weakRef.Value() },
-		"reflect.typedmemclr":                         func() { value.SetZero() },
-		"syscall.Getpagesize":                         func() { next = os.Getpagesize() },
-		"runtime.Gosched runtime.mcall":               runtime.Gosched,
-		"runtime.Callers runtime.callers":             func() { runtime.Callers(0, pcs[:]) },
-		"runtime.ReadMemStats":                        func() { runtime.ReadMemStats(&stats) },
-		"runtime.LockOSThread runtime.UnlockOSThread": func() { runtime.LockOSThread(); runtime.UnlockOSThread() },
-		"runtime.GOMAXPROCS runtime.NumGoroutine":     func() { next = runtime.GOMAXPROCS(0) + runtime.NumGoroutine() },
-	} {
-		for name := range strings.FieldsSeq(names) {
-			if effect, _ := runtimefn.Lookup(name); effect != runtimefn.Free {
-				t.Errorf("%s has effect %d, want Free", name, effect)
-			}
-		}
-		next = 0
-		if n := testing.AllocsPerRun(20, run); n != 0 {
-			t.Errorf("%s: %v allocations", names, n)
-		}
-	}
-}
-
 func generic[T any]() {}
 
 func TestAllocatingRowsAllocate(t *testing.T) {
 	m, pcs := fullMap(), make([]uintptr, 1)
 	runtime.Callers(0, pcs)
 	genericFunc := runtime.FuncForPC(reflect.ValueOf(generic[int]).Pointer())
+	// A goroutine that ends is used again, so these wait for the end of the test.
+	fired := make(chan bool)
+	after := time.AfterFunc(time.Hour, func() { fired <- true; <-t.Context().Done() })
 	closed := make(chan int)
 	close(closed)
 	cases := make([]reflect.SelectCase, 9)
@@ -138,12 +62,13 @@ func TestAllocatingRowsAllocate(t *testing.T) {
 		"runtime.(*Func).Name":        func() { str = genericFunc.Name() },
 		"runtime.newcoro":             func() { _, stop := iter.Pull(maps.Keys(m)); stop() },
 		"time.newTimer":               func() { time.NewTimer(time.Hour).Stop() },
+		"time.resetTimer":             func() { after.Reset(0); <-fired },
 		"maps.clone":                  func() { sink = maps.Clone(m) },
 		"internal/bytealg.MakeNoZero": func() { new(strings.Builder).Grow(number) },
 		"reflect.unsafe_New":          func() { reflect.New(reflect.TypeFor[int]()) },
 		"reflect.rselect":             func() { reflect.Select(cases) },
 	} {
-		if effect, _ := runtimefn.Lookup(name); effect < runtimefn.NewObject {
+		if effect, _ := runtimefn.Lookup(name, runtime.GOOS); effect < runtimefn.NewObject {
 			t.Errorf("%s has effect %d, which does not allocate", name, effect)
 		}
 		if testing.AllocsPerRun(20, run) == 0 {

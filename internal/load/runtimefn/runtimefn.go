@@ -32,8 +32,10 @@ const (
 	ConvertString
 	Go
 	DeferOnHeap
+	AwaitsTimer // a receive or select, which allocates only if it blocks on a timer's channel
 	PoolMiss
-	Allocates // for a function that the source calls by name
+	ResetsTimer // which starts a goroutine if the timer is from time.AfterFunc
+	Allocates   // for a function that the source calls by name
 )
 
 // StringBuffer is how many bytes, or runes, the result of a Concat or a ConvertString may have if the call is
@@ -46,42 +48,51 @@ func (e Effect) IsHarmless() bool { return e == Free || e == Aborts }
 // IsRuntimePackage reports whether the functions that a package defines belong in the table.
 func IsRuntimePackage(path string) bool { return path == "runtime" || path == "internal/runtime/maps" }
 
-// Lookup returns the effect of the function with a symbol name, which has no type arguments.
-func Lookup(name string) (Effect, bool) {
+// Lookup returns the effect, on a GOOS, of the function with a symbol name, which has no type arguments.
+func Lookup(name, goos string) (Effect, bool) {
 	t := index()
-	if effect, ok := t.names[name]; ok {
-		return effect, true
+	entry := t.entryOf(name)
+	effect, ok := t.effects[key{entry, goos}]
+	if !ok {
+		effect, ok = t.effects[key{entry, ""}]
 	}
+	return effect, ok
+}
+
+type key struct{ entry, goos string }
+
+type table struct {
+	effects  map[key]Effect
+	families []string // the entries that end in a star
+}
+
+// entryOf returns the family that a name belongs to, or else the name.
+func (t table) entryOf(name string) string {
 	if strings.HasPrefix(name, "runtime.") && !strings.Contains(name, "/") { // not a module such as runtime.link/api
 		for _, family := range t.families {
-			if strings.HasPrefix(name, family.prefix) {
-				return family.effect, true
+			if strings.HasPrefix(name, family[:len(family)-1]) {
+				return family
 			}
 		}
 	}
-	return Unlisted, false
-}
-
-type family struct {
-	prefix string
-	effect Effect
-}
-
-type table struct {
-	names    map[string]Effect
-	families []family
+	return name
 }
 
 var index = sync.OnceValue(func() table {
-	t := table{names: map[string]Effect{}}
-	for _, row := range slices.Concat(compilerRows, apiRows, linkedRows, exceptionRows) {
-		for name := range strings.FieldsSeq(row.names) {
-			if prefix, ok := strings.CutSuffix(name, "*"); ok {
-				t.families = append(t.families, family{row.pkg + "." + prefix, row.effect})
-			} else {
-				t.names[row.pkg+"."+name] = row.effect
+	t := table{effects: map[key]Effect{}}
+	add := func(goos string, rows []row) {
+		for _, row := range rows {
+			for name := range strings.FieldsSeq(row.names) {
+				t.effects[key{row.pkg + "." + name, goos}] = row.effect
+				if strings.HasSuffix(name, "*") {
+					t.families = append(t.families, row.pkg+"."+name)
+				}
 			}
 		}
+	}
+	add("", slices.Concat(compilerRows, apiRows, linkedRows, exceptionRows))
+	for goos, rows := range targetRows {
+		add(goos, rows)
 	}
 	return t
 })

@@ -18,6 +18,20 @@ func Exceptions() []string {
 	return names
 }
 
+// EntryOf returns the entry that a name would have in the table.
+func EntryOf(name string) string { return index().entryOf(name) }
+
+// FreeEntries returns the entries that are free on a GOOS, sorted.
+func FreeEntries(goos string) (entries []string) {
+	for k := range index().effects {
+		if effect, _ := Lookup(k.entry, goos); k.goos == "" && effect == Free {
+			entries = append(entries, k.entry)
+		}
+	}
+	slices.Sort(entries)
+	return entries
+}
+
 func TestLookup(t *testing.T) {
 	for name, want := range map[string]Effect{
 		"runtime.newobject":              NewObject,
@@ -38,7 +52,7 @@ func TestLookup(t *testing.T) {
 		"game/runtime.newobject":     Unlisted,
 		"":                           Unlisted,
 	} {
-		if got, listed := Lookup(name); got != want || listed != (want != Unlisted) {
+		if got, listed := Lookup(name, "linux"); got != want || listed != (want != Unlisted) {
 			t.Errorf("Lookup(%q) = %d, %t; want %d", name, got, listed, want)
 		}
 	}
