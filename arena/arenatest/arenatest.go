@@ -13,9 +13,10 @@ import (
 // on the heap even once. The failure names the allocating lines.
 //
 // Every call counts, the first included: run any warm-up frames beforehand.
-// So does what other goroutines allocate meanwhile, the runtime's own apart, so
-// do not use it in parallel tests. For the duration it sets GOMAXPROCS to 1,
-// holds off the collector and profiles every allocation.
+// So does what other goroutines allocate meanwhile, so do not use it in parallel
+// tests. The runtime's own records do not count, such as its caches of type
+// assertions and its records of waiting goroutines. For the duration NoAllocs
+// sets GOMAXPROCS to 1, holds off the collector and profiles every allocation.
 //
 // The guards of package arena allocate, so under a guard tag NoAllocs runs the
 // frames and then skips the test.

@@ -5,7 +5,10 @@ import (
 	"runtime"
 	"runtime/debug"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/zeroalloc/zeroalloc/arena"
 	"github.com/zeroalloc/zeroalloc/arena/arenatest"
@@ -93,4 +96,59 @@ func TestRuntimeSettingsAreRestored(t *testing.T) {
 	if after := settings(); after != before {
 		t.Errorf("settings went from %v to %v", before, after)
 	}
+}
+
+type (
+	updater interface{ update() }
+	drawer  interface{ draw() }
+	enemy   struct{ updates int }
+)
+
+func (e *enemy) update() { e.updates++ }
+
+// The runtime fills the cache of an assertion on about one call in a thousand.
+func TestCachesOfAssertionsDoNotCount(t *testing.T) {
+	e := new(enemy)
+	entities := []any{e, 1, "wall", 2.5}
+	arenatest.NoAllocs(t, 50_000, func() {
+		for _, entity := range entities {
+			if u, ok := entity.(updater); ok {
+				u.update()
+			}
+			switch entity := entity.(type) {
+			case drawer:
+				entity.draw()
+			case updater:
+				entity.update()
+			}
+		}
+	})
+	if e.updates != 100_000 {
+		t.Errorf("%d updates", e.updates)
+	}
+}
+
+func TestRecordsOfWaitsDoNotCount(t *testing.T) {
+	// More goroutines start to wait than the runtime can have spare records for.
+	var start atomic.Bool
+	var running, waiting sync.WaitGroup
+	release := make(chan struct{})
+	defer close(release)
+	for range 300 {
+		running.Add(1)
+		waiting.Add(1)
+		go func() {
+			for running.Done(); !start.Load(); {
+				runtime.Gosched()
+			}
+			waiting.Done()
+			<-release
+		}()
+	}
+	running.Wait()
+	arenatest.NoAllocs(t, 1, func() {
+		start.Store(true)
+		waiting.Wait()
+		time.Sleep(time.Microsecond)
+	})
 }

@@ -77,9 +77,20 @@ func (m measurement) describe() string {
 	return out.String()
 }
 
+// runtimeRecordKeepers allocate on the user's goroutine, but for the runtime's
+// own caches, which it fills when it sees fit. zeroalloc-lint excuses them too.
+var runtimeRecordKeepers = []string{
+	"runtime.buildTypeAssertCache",
+	"runtime.buildInterfaceSwitchCache",
+	"runtime.itabAdd",      // the table of which types implement which interfaces
+	"runtime.acquireSudog", // a wait on a channel or a lock
+	"time.Sleep",           // the goroutine's timer
+}
+
 // chain returns the lines from the allocation up to the frame function, or ""
-// for the runtime's background work, such as timers and new threads. What the
-// measuring itself allocates is not counted in Mallocs, and is "" too.
+// for the runtime's own records and background work, such as timers and new
+// threads. What the measuring itself allocates is not counted in Mallocs, and is
+// "" too.
 func (s site) chain() (text string, counted bool) {
 	const self = "github.com/zeroalloc/zeroalloc/arena/arenatest."
 	var lines []string
@@ -93,6 +104,9 @@ func (s site) chain() (text string, counted bool) {
 		}
 		if strings.HasPrefix(f.Function, self) {
 			return "", false
+		}
+		if slices.Contains(runtimeRecordKeepers, f.Function) {
+			return "", true
 		}
 		// A go statement allocates on the system stack, with no user frame.
 		startsGoroutine = startsGoroutine || f.Function == "runtime.newproc1"
