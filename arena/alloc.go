@@ -22,14 +22,19 @@ func New[T any](a *Arena) *T {
 				start := alignUp(a.bytes.used, align)
 				if end := start + size; end <= a.bytes.limit {
 					a.bytes.used = end
-					p = (*T)(unsafe.Add(a.bytes.base, start))
+					// The mask changes nothing, but makes the compiler add once
+					// and not again for each store.
+					p = (*T)(unsafe.Pointer((uintptr(a.bytes.base) + start) &^ (align - 1)))
 					setZero(p)
 					return p
 				}
-			} else if r := a.regionOf(t); r != nil && r.used < r.limit {
-				p = (*T)(unsafe.Add(r.base, r.used))
-				r.used += size
-				return p
+			} else {
+				for r := a.buckets[t.hash%regionBuckets]; r != nil; r = r.next {
+					if used := r.used; r.typ == t && used < r.limit {
+						r.used = used + size
+						return (*T)(unsafe.Add(r.base, used))
+					}
+				}
 			}
 		}
 		return takeZeroed[T](a, 1, spillOrPanic)
@@ -143,8 +148,7 @@ func spaceFor[T any](a *Arena) *space {
 	}
 	r := a.regionOf(t)
 	if r == nil {
-		panic(fmt.Sprintf("arena: %[1]v holds pointers and has no reservation; add arena.Reserve[%[1]v](a, n) to the set-up at %[2]s",
-			nameOf[T](), a.bytes.originOrHint()))
+		panic(a.noReservationMessage(reflect.TypeFor[T]()))
 	}
 	return &r.space
 }

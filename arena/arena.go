@@ -33,6 +33,7 @@ type Arena struct {
 	marks    uint64 // serial number of the latest Mark
 	canceled Ring[markRange]
 
+	maker    string // the function that called NewArena
 	maySpill bool
 	frames   uint64
 	spills   uint64
@@ -115,7 +116,7 @@ func NewArena(bytes int, opts ...Option) *Arena {
 	touchPages(block)
 	a.bytes.base = unsafe.Pointer(unsafe.SliceData(block))
 	a.bytes.limit = uintptr(bytes)
-	a.bytes.origin = userCallSite()
+	a.bytes.origin, a.maker = userCallSite(), currentStack().userFrame().Function
 	a.cleanups = make([]cleanup, 0, a.cleanupLimit)
 	a.canceled.values = make([]markRange, rememberedRewinds)
 	return a

@@ -14,12 +14,17 @@ package arena
 //     That finds a local variable that is read afterwards, and equally a field
 //     that was about to be overwritten, or the argument of a deferred Put.
 //   - arenafault makes the processor stop the first read or write of a released
-//     value without pointers, on f's goroutine. On systems other than Linux,
-//     macOS and Windows it means arenaguard.
+//     value without pointers. On systems other than Linux, macOS and Windows it
+//     means arenaguard.
 //
-// Outside Check, the same findings are panics, or for arenafault a crash.
-// When f returns, Check looks at every arena, pool and table in the process,
-// so do not run it in parallel with other code that uses one.
+// Outside Check, the same findings are panics, or for arenafault a crash with
+// "unexpected fault address". Check covers f's goroutine and the jobs that it
+// gives to [Workers]. For arenafault's report on any other goroutine, call Check
+// there too.
+//
+// When f returns, Check looks at every arena, pool and table in the process.
+// So except under arenafault, do not run it in parallel with other code that
+// uses one.
 func Check(f func()) error {
 	return runGuarded(f)
 }

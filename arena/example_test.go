@@ -184,3 +184,84 @@ func ExampleRing() {
 	// 33
 	// 16
 }
+
+func ExampleSprintf() {
+	a := arena.NewArena(1 << 10)
+	fmt.Println(arena.Sprintf(a, "%-6s score %06d  %.1f fps", "Ada", 1250, 59.94))
+	// Output: Ada    score 001250  59.9 fps
+}
+
+// The order of a map's keys is the same on every run.
+func ExampleMap() {
+	stock := arena.NewMap[string, int](2)
+	for _, item := range []string{"rope", "torch", "rope", "anvil"} {
+		count, _ := stock.Get(item)
+		if !stock.Set(item, count+1) {
+			fmt.Println("no room for", item)
+		}
+	}
+	for item, count := range stock.All() {
+		fmt.Println(item, count)
+	}
+	// Output:
+	// no room for anvil
+	// rope 2
+	// torch 1
+}
+
+func ExampleHeap() {
+	type Timer struct {
+		Due  int
+		Name string
+	}
+	timers := arena.NewHeap(16, func(a, b Timer) bool { return a.Due < b.Due })
+	timers.Push(Timer{90, "respawn"})
+	timers.Push(Timer{30, "reload"})
+	timers.Push(Timer{10, "blink"})
+
+	const now = 60
+	for next, ok := timers.Peek(); ok && next.Due <= now; next, ok = timers.Peek() {
+		timers.Pop()
+		fmt.Println(next.Name)
+	}
+	// Output:
+	// blink
+	// reload
+}
+
+// The game sends notes to the audio callback, which must never wait.
+func ExampleQueue() {
+	notes := arena.NewQueue[int](64)
+	notes.Push(440)
+	notes.Push(660)
+
+	played := make(chan bool)
+	go func() {
+		for pitch, ok := notes.Pop(); ok; pitch, ok = notes.Pop() {
+			fmt.Println(pitch, "Hz")
+		}
+		close(played)
+	}()
+	<-played
+	// Output:
+	// 440 Hz
+	// 660 Hz
+}
+
+func ExampleWorkers() {
+	w := arena.NewWorkers(2, 1<<10)
+	defer w.Close()
+	labels := make([]string, 3)
+	// Made once: in the loop, this closure would be allocated every frame.
+	label := func(a *arena.Arena, i int) { labels[i] = arena.Sprintf(a, "unit %d", i) }
+
+	for range 2 {
+		w.For(len(labels), label)
+		fmt.Println(labels)
+		clear(labels)
+		w.Reset() // the text is gone from here on
+	}
+	// Output:
+	// [unit 0 unit 1 unit 2]
+	// [unit 0 unit 1 unit 2]
+}

@@ -33,7 +33,7 @@ var ledgers = struct {
 
 func (b *ledger) add(l *loan) {
 	if l.wipe != nil {
-		l.wipe()
+		l.wipe(l.value)
 	} else {
 		memory := l.bytes()
 		for i := range memory {
@@ -104,6 +104,10 @@ func inspect(loans []*loan) *finding {
 		l.value, l.wipe = nil, nil
 	}
 	if collecting && len(loans) > 0 {
+		runtime.GC()
+	}
+	if slices.ContainsFunc(watched, func(p weak.Pointer[byte]) bool { return p.Value() != nil }) {
+		letGoOfLiveLoans()
 		runtime.GC()
 	}
 	for i, l := range loans {

@@ -8,9 +8,9 @@ import "unsafe"
 // See [Check].
 const Guarded = false
 
-// Every call below is under "if Guarded", so none is compiled.
-
 type guard struct{}
+
+// Every call of these is under "if Guarded", so none is compiled.
 
 func guardTake[T any](*guard, int) *T     { return nil }
 func guardTakeSlot[T any](*guard, int) *T { return nil }
@@ -22,6 +22,8 @@ func (*guard) endsAtTop(bool, *rtype, uintptr) bool { return false }
 func (*guard) slotAt(uintptr) int                   { return 0 }
 func (*guard) slotValue(int) unsafe.Pointer         { return nil }
 func (*guard) releaseSlot(int, string)              {}
+
+func runOnWorker(f func()) { f() }
 
 func runGuarded(f func()) error {
 	f()

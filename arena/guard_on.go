@@ -5,6 +5,7 @@ package arena
 import (
 	"reflect"
 	"unsafe"
+	"weak"
 )
 
 // Guarded reports whether the program was built with a guard tag.
@@ -41,12 +42,13 @@ type guard struct {
 
 // A loan is the memory handed out by one call.
 type loan struct {
-	value         unsafe.Pointer // nil once nothing but the user may hold it
+	value         unsafe.Pointer     // nil while nothing but the user may hold it
+	watched       weak.Pointer[byte] // see letGoOfLiveLoans
 	address, size uintptr
 	typ           reflect.Type
 	count         int
-	wipe          func() // set if the values hold pointers
-	chunk         *chunk // set if the values are on protected pages
+	wipe          func(unsafe.Pointer) // set if the values hold pointers
+	chunk         *chunk               // set if the values are on protected pages
 
 	serial   uint64
 	taken    callStack
@@ -65,9 +67,8 @@ func newLoan[T any](g *guard, n int) *loan {
 	l := &loan{typ: t, count: n, size: t.Size() * uintptr(n), serial: g.serial, taken: currentStack()}
 	switch {
 	case typeOf[T]().ptrBytes != 0:
-		values := make([]T, n)
-		l.value = unsafe.Pointer(&values[0])
-		l.wipe = func() { clear(values) }
+		l.value = unsafe.Pointer(&make([]T, n)[0])
+		l.wipe = func(p unsafe.Pointer) { clear(unsafe.Slice((*T)(p), n)) }
 	case paging:
 		l.value, l.chunk = g.window.take(max(l.size, 1))
 	default:
@@ -82,7 +83,11 @@ func newLoan[T any](g *guard, n int) *loan {
 func guardTake[T any](g *guard, n int) *T {
 	l := newLoan[T](g, n)
 	g.live = append(g.live, l)
-	return (*T)(l.value)
+	p := (*T)(l.value)
+	if collecting && l.wipe != nil {
+		l.hold()
+	}
+	return p
 }
 
 //hot:cold -- debug guard
@@ -121,9 +126,10 @@ func (g *guard) release(loans []*loan, r *release) {
 	var paged []*loan
 	for _, l := range loans {
 		l.released = r
+		l.reclaim()
 		if l.chunk != nil {
 			paged = append(paged, l)
-		} else {
+		} else if l.value != nil { // or it has been collected, so nothing kept it
 			g.ledger.add(l)
 		}
 	}

@@ -15,7 +15,7 @@ func mapPages(size int) ([]byte, error) {
 
 func protectPages(pages []byte) error {
 	// Only advice, to give the physical memory back: failure changes no result.
-	syscall.Syscall(syscall.SYS_MADVISE, uintptr(unsafe.Pointer(&pages[0])), uintptr(len(pages)), syscall.MADV_DONTNEED)
+	syscall.Syscall(syscall.SYS_MADVISE, uintptr(unsafe.Pointer(&pages[0])), uintptr(len(pages)), adviceToFree)
 	return syscall.Mprotect(pages, syscall.PROT_NONE)
 }
 

@@ -69,6 +69,14 @@ func runGuarded(f func()) error {
 	return nil
 }
 
+// runOnWorker turns a fault in f into a panic with its report, which the worker
+// then passes on. The processor would otherwise stop the whole program.
+func runOnWorker(f func()) {
+	if found := catchFinding(f); found != nil {
+		panic(found)
+	}
+}
+
 func catchFinding(f func()) (found *finding) {
 	if paging {
 		defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))

@@ -204,3 +204,96 @@ func TestCheckLetsOtherPanicsThrough(t *testing.T) {
 	}()
 	Check(func() { lasting.n++ })
 }
+
+type linked struct{ previous *linked }
+
+func TestADroppedValueKeepsNothingAlive(t *testing.T) {
+	forgetOtherTests()
+	frame, r := NewArena(0, WithReserve[linked](1)), NewRotation(3, 0, WithReserve[linked](1))
+	if err := Check(func() {
+		for range 10 {
+			// It waits for its arena's turn long after what it points to has gone.
+			New[linked](r.Next()).previous = New[linked](frame)
+			frame.Reset()
+		}
+	}); err != nil {
+		t.Error(err)
+	}
+}
+
+var keptLink *linked
+
+func TestAKeptValueStillKeepsWhatItPointsTo(t *testing.T) {
+	if !collecting {
+		t.Skip("this guard does not look for pointers")
+	}
+	forgetOtherTests()
+	defer func() { keptLink = nil }()
+	frame, level := NewArena(0, WithReserve[linked](1)), NewArena(0, WithReserve[linked](1))
+	var takenAt string
+	err := Check(func() {
+		keptLink = New[linked](level)
+		keptLink.previous, takenAt = New[linked](frame), line()
+		frame.Reset()
+	})
+	wantFinding(t, err, "a pointer remains to arena.linked taken at "+takenAt)
+}
+
+func TestFaultsOnOtherGoroutinesAreReported(t *testing.T) {
+	if !paging {
+		t.Skip("this guard does not protect pages")
+	}
+	forgetOtherTests()
+	a, w := NewArena(4), NewWorkers(2, 0)
+	defer w.Close()
+	stale := New[plainValue](a)
+	a.Reset()
+	var usedAt string
+	use := func() { usedAt = line(); stale.n++ }
+
+	reports := make(chan error)
+	go func() { reports <- Check(use) }()
+	err := <-reports
+	wantFinding(t, err, "use at "+usedAt, "plainValue taken at")
+
+	err = Check(func() {
+		w.For(2, func(_ *Arena, i int) {
+			if i == 1 {
+				use()
+			}
+		})
+	})
+	wantFinding(t, err, "use at "+usedAt, "plainValue taken at")
+}
+
+func TestGuardsWatchTextJobsAndContainers(t *testing.T) {
+	w := NewWorkers(2, 64)
+	defer w.Close()
+	m, h, q := NewMap[int, string](1), NewHeap(1, func(a, b string) bool { return a < b }), NewQueue[string](1)
+	for name, c := range map[string]struct {
+		keep       func(string)
+		read, drop func()
+	}{
+		"Map":   {func(s string) { m.Set(0, s) }, func() { s, _ := m.Get(0); _ = strings.Clone(s) }, m.Clear},
+		"Heap":  {func(s string) { h.Push(s) }, func() { s, _ := h.Peek(); _ = strings.Clone(s) }, h.Clear},
+		"Queue": {func(s string) { q.Push(s) }, func() { s, _ := q.Pop(); q.Push(s); _ = strings.Clone(s) }, func() { q.Pop() }},
+	} {
+		t.Run(name, func(t *testing.T) {
+			forgetOtherTests()
+			var takenAt string
+			job := func(a *Arena, i int) {
+				if i == 1 {
+					text, at := Sprintf(a, "job %d", i), line()
+					takenAt = at
+					c.keep(text)
+				}
+			}
+			if err := Check(func() { w.For(2, job); c.read(); c.drop(); w.Reset() }); err != nil {
+				t.Errorf("unexpected finding: %v", err)
+			}
+			err := Check(func() { w.For(2, job); w.Reset(); c.read() })
+			c.drop()
+			wantFinding(t, err, "5 × uint8 taken at "+takenAt, "released by Reset")
+		})
+	}
+}

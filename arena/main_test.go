@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"weak"
 
 	"github.com/zeroalloc/zeroalloc/arena"
 )
@@ -58,4 +59,12 @@ func skipIfGuarded(t *testing.T) {
 	if arena.Guarded {
 		t.Skip("looks at released or reused memory, which the guards forbid")
 	}
+}
+
+const canStartProcesses = runtime.GOARCH != "wasm"
+
+// isCollected reports whether the collector frees what p pointed to.
+func isCollected[T any](p weak.Pointer[T]) bool {
+	runtime.GC()
+	return p.Value() == nil
 }

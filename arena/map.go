@@ -8,8 +8,8 @@ import (
 
 // A Map is a hash map of fixed capacity. Keys compare as in the built-in map:
 // a NaN equals no key, and an interface key that holds an uncomparable value
-// panics. Make one with [NewMap]. It must not be copied, and is not safe for
-// concurrent use.
+// panics. Make one with [NewMap]. It must not be copied. Several goroutines may
+// read it at once, while none changes it.
 type Map[K comparable, V any] struct {
 	_ noCopy
 	// An entry never moves, and which one a key gets does not depend on its

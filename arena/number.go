@@ -6,9 +6,6 @@ import (
 	"math/bits"
 )
 
-// Numbers are formatted here because strconv appends, and no analysis can
-// prove that its appends fit.
-
 // maxDecimals keeps 10^decimals within a uint64.
 const maxDecimals = 19
 
@@ -60,7 +57,7 @@ func formatFloat(a *Arena, v float64, decimals int) string {
 		return Concat(a, "-Inf")
 	}
 	var scaled natural
-	scaled.setScaled(math.Abs(v), decimals)
+	scaled.setScaled(v, decimals)
 
 	const maxWholeDigits = 309
 	var text [len("-.") + maxWholeDigits + maxDecimals]byte
@@ -86,25 +83,36 @@ type natural struct {
 	length int        // without leading zeros
 }
 
-// setScaled sets a zero n to v × 10^decimals, rounded half to even.
+// setScaled sets a zero n to |v| × 10^decimals, rounded half to even.
 func (n *natural) setScaled(v float64, decimals int) {
-	fraction, exponent := math.Frexp(v)
-	mantissa, shift := uint64(fraction*(1<<53)), exponent-53
-	scale := uint64(1)
-	for range decimals {
-		scale *= 10
-	}
-	hi, lo := bits.Mul64(mantissa, scale)
-	if shift < 0 {
-		hi, lo = shiftRightRounded(hi, lo, uint(-shift))
-		shift = 0
-	}
+	hi, lo, shift := scaleAndRound(v, decimals)
 	word, bit := shift/64, uint(shift%64)
 	n.words[word] = lo << bit
 	n.words[word+1] = hi<<bit | lo>>(64-bit)
 	n.words[word+2] = hi >> (64 - bit)
 	n.length = word + 3
 	n.trim()
+}
+
+// scaleAndRound returns a finite |v| × 10^decimals, rounded half to even, as a
+// 128-bit number to be shifted left.
+func scaleAndRound(v float64, decimals int) (hi, lo uint64, shift int) {
+	const fractionBits, bias = 52, 1023
+	encoded := math.Float64bits(v)
+	mantissa, exponent := encoded&(1<<fractionBits-1), int(encoded<<1>>(fractionBits+1))
+	if exponent > 0 {
+		mantissa |= 1 << fractionBits
+	}
+	shift = max(exponent, 1) - bias - fractionBits
+	scale := uint64(1)
+	for range decimals {
+		scale *= 10
+	}
+	hi, lo = bits.Mul64(mantissa, scale)
+	if shift < 0 {
+		hi, lo = shiftRightRounded(hi, lo, uint(-shift))
+	}
+	return hi, lo, max(shift, 0)
 }
 
 // shiftRightRounded divides a 128-bit number by 2^shift, half to even.

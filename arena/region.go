@@ -1,6 +1,8 @@
 package arena
 
 import (
+	"fmt"
+	"reflect"
 	"unsafe"
 )
 
@@ -12,9 +14,9 @@ type region struct {
 	next *region // in the same bucket
 	space
 
-	name   string
-	wipe   func(from, to uintptr) // clears the values between two byte offsets
-	marked []markedPosition
+	described reflect.Type
+	wipe      func(from, to uintptr) // clears the values between two byte offsets
+	marked    []markedPosition
 }
 
 // Reserve makes room in a for n values of T a frame. Call it at set-up for each
@@ -33,7 +35,7 @@ func Reserve[T any](a *Arena, n int) {
 	r := a.regionOf(t)
 	if r == nil {
 		bucket := &a.buckets[t.hash%regionBuckets]
-		r = &region{typ: t, next: *bucket, name: nameOf[T]()}
+		r = &region{typ: t, next: *bucket, described: reflect.TypeFor[T]()}
 		*bucket = r
 		a.regions = append(a.regions, r)
 	} else if uintptr(n)*t.size <= r.limit {
@@ -49,6 +51,17 @@ func Reserve[T any](a *Arena, n int) {
 		clear(values[from/max(size, 1) : to/max(size, 1)])
 	}
 	r.marked = append(make([]markedPosition, 0, max(n, len(r.marked))), r.marked...)
+}
+
+func (a *Arena) noReservationMessage(t reflect.Type) string {
+	name := sourceName(t.String())
+	problem := "arena: " + name + " holds pointers and has no reservation; "
+	if owner := hiddenIn(t, a.maker); owner != "" {
+		return fmt.Sprintf("%sonly package %s can name it, so pass that package's option to the set-up at %s (it makes one with arena.WithReserve[%s](n))",
+			problem, owner, a.bytes.originOrHint(), name)
+	}
+	return fmt.Sprintf("%[1]sadd arena.Reserve[%[2]s](a, n), or the option arena.WithReserve[%[2]s](n), to the set-up at %[3]s",
+		problem, name, a.bytes.originOrHint())
 }
 
 // regionOf returns nil if t has not been reserved.

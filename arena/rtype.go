@@ -10,8 +10,10 @@ import (
 // rtype is the start of the runtime's description of a type. Reading it tells
 // in one load whether a type holds pointers, where reflect walks every field.
 type rtype struct {
-	size     uintptr
-	ptrBytes uintptr // zero exactly when the type holds no pointers
+	size uintptr
+	// Zero exactly when the type holds no pointers. The runtime has a uintptr
+	// here, but the compiler makes a constant only of a load of another type.
+	ptrBytes uint
 	hash     uint32
 }
 
@@ -20,11 +22,18 @@ func typeOf[T any]() *rtype {
 }
 
 func rtypeOf(t reflect.Type) *rtype {
-	type iface struct {
-		methods unsafe.Pointer
-		value   *rtype
-	}
-	return (*iface)(unsafe.Pointer(&t)).value
+	return (*rtype)(dataOf(t))
+}
+
+// dataOf returns v if it is a pointer, and otherwise the address of its value.
+//
+// Under -asan and -d=checkptr=2, a conversion to unsafe.Pointer moves its target
+// to the heap. The directive prevents that, but not in a generic function.
+//
+//go:nocheckptr
+func dataOf(v any) unsafe.Pointer {
+	type eface struct{ _, data unsafe.Pointer }
+	return (*eface)(unsafe.Pointer(&v)).data
 }
 
 // Go does not promise the layout of rtype, and misreading it would hide
@@ -46,7 +55,7 @@ func init() {
 
 func verifyLayout[T any](ptrBytes uintptr) {
 	want := reflect.TypeFor[T]()
-	if got := typeOf[T](); got.size != want.Size() || got.ptrBytes != ptrBytes {
+	if got := typeOf[T](); got.size != want.Size() || uintptr(got.ptrBytes) != ptrBytes {
 		panic(fmt.Sprintf("arena: %s describes type %v in a way that this version of the package does not know; upgrade it",
 			runtime.Version(), want))
 	}

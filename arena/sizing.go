@@ -55,6 +55,7 @@ func (a *Arena) WriteSizing(w io.Writer) error {
 // A demand is one row of the sizing table.
 type demand struct {
 	name     string
+	hiddenIn string // the package that alone can name the type, if the set-up cannot
 	capacity uintptr
 	peaks    peaks
 }
@@ -88,7 +89,7 @@ func measure(arenas []*Arena) *sizing {
 		s.cleanups.add(uintptr(a.cleanupLimit), &a.cleanupPeaks, 0)
 		for _, r := range a.regions {
 			if byType[r.typ] == nil {
-				byType[r.typ] = &demand{name: r.name}
+				byType[r.typ] = &demand{name: sourceName(r.described.String()), hiddenIn: hiddenIn(r.described, a.maker)}
 				s.types = append(s.types, byType[r.typ])
 			}
 			byType[r.typ].add(r.limit/r.typ.size, &r.peaks, r.used/r.typ.size)
@@ -97,6 +98,7 @@ func measure(arenas []*Arena) *sizing {
 	return s
 }
 
+// write gives the reservations as options if reserveFormat is empty.
 func (s *sizing) write(w io.Writer, constructorPrefix, reserveFormat string) error {
 	var out bytes.Buffer
 	fmt.Fprintf(&out, "frames: %d, spills: %d, refusals: %d\n", s.bytes.peaks.frames, s.spills, s.refusals)
@@ -114,9 +116,12 @@ func (s *sizing) write(w io.Writer, constructorPrefix, reserveFormat string) err
 	}
 	var reserves bytes.Buffer
 	for _, d := range s.types {
-		if reserveFormat == "" {
+		switch {
+		case d.hiddenIn != "":
+			fmt.Fprintf(&reserves, "// Pass the option of package %s too, for %d of %s.\n", d.hiddenIn, d.recommended(), d.name)
+		case reserveFormat == "":
 			fmt.Fprintf(&out, ", arena.WithReserve[%s](%d)", d.name, d.recommended())
-		} else {
+		default:
 			fmt.Fprintf(&reserves, reserveFormat, d.name, d.recommended())
 		}
 	}

@@ -2,7 +2,7 @@ package arena
 
 import (
 	"fmt"
-	"reflect"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -19,13 +19,12 @@ func Sprintf(a *Arena, format string, args ...any) string {
 	if false {
 		_ = fmt.Sprintf(format, args...) // makes go vet check the callers' formats
 	}
-	var short [128]byte
-	p := printer{out: short[:]}
+	// The text is written where it will be taken from. If that was too small,
+	// or a guard supplies the memory, this has only measured it.
+	p := printer{out: a.freeBytes()}
 	p.printf(format, args)
 	text := takeText(a, p.length)
-	if p.length <= len(short) {
-		copy(text, short[:])
-	} else {
+	if len(text) > len(p.out) {
 		p = printer{out: text}
 		p.printf(format, args)
 	}
@@ -64,12 +63,10 @@ type formatScanner struct {
 func (p *printer) printf(format string, args []any) {
 	s := formatScanner{format: format}
 	for s.at < len(format) {
-		if c := format[s.at]; c != '%' {
-			p.writeByte(c)
-			s.at++
-			continue
+		s.at += p.writeLiteral(format[s.at:])
+		if !s.skip('%') {
+			break
 		}
-		s.at++
 		s.badIndex = false
 		p.readFlags(&s)
 		if s.at == len(format) || format[s.at] < 'a' {
@@ -99,6 +96,27 @@ func (p *printer) printf(format string, args []any) {
 	if !s.reordered && s.next < len(args) {
 		p.printExtra(args[s.next:])
 	}
+}
+
+// writeLiteral writes format up to its first %, and returns how much that was.
+func (p *printer) writeLiteral(format string) int {
+	// Most runs are short, and over before a call would have begun.
+	const short = 8
+	for i := range min(len(format), short) {
+		if format[i] == '%' {
+			return i
+		}
+		p.writeByte(format[i])
+	}
+	if len(format) <= short {
+		return len(format)
+	}
+	n := strings.IndexByte(format, '%')
+	if n < 0 {
+		n = len(format)
+	}
+	p.write(format[short:n])
+	return n
 }
 
 func (p *printer) readFlags(s *formatScanner) {
@@ -205,13 +223,10 @@ func (s *formatScanner) takeSize(args []any) (n int, ok bool) {
 	if s.next >= len(args) {
 		return 0, false
 	}
-	v := reflect.ValueOf(args[s.next])
+	v, signed, ok := integerIn(args[s.next])
 	s.next++
-	switch {
-	case v.CanInt() && -maxWidth <= v.Int() && v.Int() <= maxWidth:
-		return int(v.Int()), true
-	case v.CanUint() && v.Uint() <= maxWidth:
-		return int(v.Uint()), true
+	if ok && (v <= maxWidth || signed && -v <= maxWidth) {
+		return int(int64(v)), true
 	}
 	return 0, false
 }

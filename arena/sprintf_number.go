@@ -135,8 +135,10 @@ func (p *printer) printComplex(v complex128, bits int, verb rune) bool {
 	}
 	p.writeByte('(')
 	p.printFloat(real(v), bits, verb)
+	plus := p.plus
 	p.plus = true
 	p.printFloat(imag(v), bits, verb)
+	p.plus = plus
 	p.write("i)")
 	return true
 }
@@ -178,6 +180,7 @@ func (p *printer) printFloat(v float64, bits int, verb rune) bool {
 		p.printNumber("+", "Inf", false)
 	case math.IsInf(v, 0):
 		p.printNumber(p.sign(v < 0), "Inf", false)
+	case format == 'f' && !p.sharp && p.printFixed(v, precision):
 	case precision <= 24 && (format != 'f' || math.Abs(v) < 1e24):
 		var buffer [64]byte
 		p.printFinite(buffer[:0], v, bits, format, precision)
@@ -185,6 +188,30 @@ func (p *printer) printFloat(v float64, bits int, verb rune) bool {
 		var buffer [exactPrecision + floatOverhead]byte
 		p.printFinite(buffer[:0], v, bits, format, precision)
 	}
+	return true
+}
+
+// printFixed is a faster %f. It returns false unless the digits fit in 64 bits.
+func (p *printer) printFixed(v float64, decimals int) bool {
+	if decimals > maxDecimals {
+		return false
+	}
+	hi, digits, shift := scaleAndRound(v, decimals)
+	if hi != 0 || shift != 0 {
+		return false
+	}
+	var text [len("18446744073709551615.")]byte
+	i := len(text)
+	for n := 0; n <= decimals || digits > 0; n++ {
+		if n == decimals && n > 0 {
+			i--
+			text[i] = '.'
+		}
+		i--
+		text[i] = '0' + byte(digits%10)
+		digits /= 10
+	}
+	p.printNumber(p.sign(math.Signbit(v)), asString(text[i:]), p.zero)
 	return true
 }
 

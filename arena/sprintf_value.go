@@ -33,27 +33,56 @@ func (p *printer) printTyped(arg any) {
 
 // printValue prints nothing and returns false if verb does not suit arg.
 func (p *printer) printValue(arg any, verb rune) bool {
-	switch v := reflect.ValueOf(arg); v.Kind() {
-	case reflect.Bool:
-		return p.printBool(v.Bool(), verb)
-	case reflect.Int, reflect.Int8, reflect.Int16, reflect.Int32, reflect.Int64:
-		return p.printInteger(uint64(v.Int()), true, verb)
-	case reflect.Uint, reflect.Uint8, reflect.Uint16, reflect.Uint32, reflect.Uint64, reflect.Uintptr:
-		return p.printInteger(v.Uint(), false, verb)
-	case reflect.Float32:
-		return p.printFloat(v.Float(), 32, verb)
-	case reflect.Float64:
-		return p.printFloat(v.Float(), 64, verb)
-	case reflect.Complex64:
-		return p.printComplex(v.Complex(), 32, verb)
-	case reflect.Complex128:
-		return p.printComplex(v.Complex(), 64, verb)
-	case reflect.String:
-		return p.printText(valueIn[string](arg), verb)
-	case reflect.Slice:
-		return reflect.TypeOf(arg).Elem().Kind() == reflect.Uint8 && p.printBytes(arg, verb)
+	if arg == nil {
+		return false
 	}
-	return false
+	t, v := reflect.TypeOf(arg), dataOf(arg)
+	switch t.Kind() {
+	case reflect.Bool:
+		return p.printBool(*(*bool)(v), verb)
+	case reflect.Float32:
+		return p.printFloat(float64(*(*float32)(v)), 32, verb)
+	case reflect.Float64:
+		return p.printFloat(*(*float64)(v), 64, verb)
+	case reflect.Complex64:
+		return p.printComplex(complex128(*(*complex64)(v)), 32, verb)
+	case reflect.Complex128:
+		return p.printComplex(*(*complex128)(v), 64, verb)
+	case reflect.String:
+		return p.printText(*(*string)(v), verb)
+	case reflect.Slice:
+		return t.Elem().Kind() == reflect.Uint8 && p.printBytes(arg, verb)
+	}
+	n, signed, ok := integerIn(arg)
+	return ok && p.printInteger(n, signed, verb)
+}
+
+// integerIn returns arg, with its sign extended, if it is of an integer type.
+func integerIn(arg any) (n uint64, signed, ok bool) {
+	if arg == nil {
+		return 0, false, false
+	}
+	t, v := reflect.TypeOf(arg), dataOf(arg)
+	kind := t.Kind()
+	if kind < reflect.Int || kind > reflect.Uintptr {
+		return 0, false, false
+	}
+	size := rtypeOf(t).size
+	switch size {
+	case 1:
+		n = uint64(*(*uint8)(v))
+	case 2:
+		n = uint64(*(*uint16)(v))
+	case 4:
+		n = uint64(*(*uint32)(v))
+	default:
+		n = *(*uint64)(v)
+	}
+	if kind >= reflect.Uint {
+		return n, false, true
+	}
+	unused := 64 - 8*size
+	return uint64(int64(n<<unused) >> unused), true, true
 }
 
 func (p *printer) printBool(v bool, verb rune) bool {
@@ -69,19 +98,21 @@ func (p *printer) printBool(v bool, verb rune) bool {
 }
 
 func (p *printer) printBytes(arg any, verb rune) bool {
-	b := valueIn[[]byte](arg)
+	b := *(*[]byte)(dataOf(arg))
+	_, plain := arg.([]byte)
+	if verb == 'w' && !plain {
+		return false
+	}
 	switch verb {
 	case 's', 'q', 'x', 'X':
 		return p.printText(asString(b), verb)
 	case 'p':
 		p.sharp = !p.sharp
-		return p.printInteger(uint64(uintptr(unsafe.Pointer(unsafe.SliceData(b)))), false, 'x')
-	case 'w':
-		return false
+		return p.printInteger(uint64(uintptr(dataOf(unsafe.SliceData(b)))), false, 'x')
 	}
 	opening, separator, closing := "[", " ", "]"
 	if p.goSyntax {
-		if _, plain := arg.([]byte); plain {
+		if plain && verb == 'v' {
 			p.write("[]byte")
 		} else {
 			p.write(typeName(arg))
@@ -111,14 +142,4 @@ func (p *printer) printBytes(arg any, verb rune) bool {
 
 func typeName(arg any) string {
 	return reflect.TypeOf(arg).String()
-}
-
-// valueIn returns the value of arg, whose type is laid out as the string or
-// slice T. The methods of reflect.Value that do this can allocate.
-func valueIn[T string | []byte](arg any) T {
-	type eface struct {
-		typ   unsafe.Pointer
-		value *T
-	}
-	return *(*eface)(unsafe.Pointer(&arg)).value
 }

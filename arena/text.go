@@ -80,6 +80,14 @@ func takeText(a *Arena, n int) []byte {
 	return unsafe.Slice(take[byte](a, n, spillOrPanic), n)
 }
 
+// freeBytes returns the memory that takeText will hand out next, if it is known.
+func (a *Arena) freeBytes() []byte {
+	if Guarded || a.bytes.used >= a.bytes.limit {
+		return nil
+	}
+	return unsafe.Slice((*byte)(unsafe.Add(a.bytes.base, a.bytes.used)), a.bytes.limit-a.bytes.used)
+}
+
 func asString(text []byte) string {
 	return unsafe.String(unsafe.SliceData(text), len(text))
 }

@@ -68,7 +68,8 @@ func NewWorkers(n, bytes int, opts ...Option) *Workers {
 //
 // A job that panics or calls [runtime.Goexit] ends its worker's run. For waits
 // for the others, and then does the same as the job with the lowest i that
-// failed. The workers can be used again.
+// failed. The workers can be used again. A panic's value is passed on but not
+// its stack: to see that, run with one worker.
 //
 // It panics if job is nil or count is negative, and after [Workers.Close].
 //
@@ -168,9 +169,11 @@ func (h *helper) serve(a *Arena, pending *sync.WaitGroup) {
 	pending.Done()
 	for s := range h.shares {
 		h.panicked, h.exited = nil, false
-		for i := s.first; i < s.end; i++ {
-			s.job(a, i)
-		}
+		runOnWorker(func() {
+			for i := s.first; i < s.end; i++ {
+				s.job(a, i)
+			}
+		})
 		pending.Done()
 	}
 	failed = false

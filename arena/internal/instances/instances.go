@@ -39,6 +39,7 @@ type World struct {
 	lengths [5]int
 
 	byName    *arena.Map[string, int]
+	byCell    *arena.Map[[3]int32, int]
 	byFloat   *arena.Map[float64, int]
 	byAny     *arena.Map[any, int]
 	byStruct  *arena.Map[pointers, int]
@@ -55,7 +56,7 @@ type World struct {
 	aligned      *arena.Pool[aligned]
 }
 
-// NewWorld does the set-up for [World.Frame] and [World.HugeFrame].
+// NewWorld does the set-up for the frames.
 func NewWorld() *World {
 	a := arena.NewArena(8 << 20)
 	arena.Reserve[*plain](a, 32)
@@ -67,6 +68,7 @@ func NewWorld() *World {
 		name:      "world",
 		workers:   arena.NewWorkers(3, 64, arena.WithReserve[pointers](2)),
 		byName:    arena.NewMap[string, int](1),
+		byCell:    arena.NewMap[[3]int32, int](1),
 		byFloat:   arena.NewMap[float64, int](1),
 		byAny:     arena.NewMap[any, int](1),
 		byStruct:  arena.NewMap[pointers, int](1),
@@ -114,16 +116,13 @@ func (w *World) Frame() int {
 	sum += len(arena.Concat(a,
 		arena.String(a, arena.MakeSlice[byte](a, 3, 3)),
 		arena.PadLeft(a, arena.FormatInt(a, sum), 6, '0'),
-		arena.FormatInt(a, uint8(7)),
-		arena.FormatFloat(a, 59.94, 1),
-		arena.FormatFloat(a, float32(1e30), 2)))
-	sum += len(arena.Sprintf(a, "%d %5.1f %q %x", sum+1000, float64(sum), w.name, w.name))
+		arena.FormatInt(a, uint8(7))))
+	sum += len(arena.Sprintf(a, "%d %5t %q %x", sum+1000, sum > 0, w.name, arena.MakeSlice[byte](a, 3, 3)))
 	sum += a.Stats().Capacity
 	a.Reset()
 
 	one := 1
-	sum += useMap(w.byName, w.name, &one) + useMap(w.byFloat, 0.5, &one) + useMap[any](w.byAny, w, &one) +
-		useMap(w.byStruct, pointers{Name: w.name}, &one) + useMap(w.byNothing, empty{}, &one)
+	sum += useMap(w.byName, w.name, &one) + useMap(w.byCell, [3]int32{1, 2, 3}, &one) + useMap(w.byNothing, empty{}, &one)
 
 	w.workers.For(len(w.lengths), w.job)
 	w.workers.Reset()
@@ -131,6 +130,18 @@ func (w *World) Frame() int {
 
 	sum += len(arena.New[pointers](w.rotation.Next()).Name)
 	return sum + w.rotation.Current().Stats().Used
+}
+
+// FloatsAndKeysFrame is [World.Frame] for what packages math and maphash take
+// part in, which allocate under -asan and -d=checkptr=2.
+//
+//hot:frame
+func (w *World) FloatsAndKeysFrame() int {
+	a, one := w.arena, 1
+	defer a.Reset()
+	sum := len(arena.FormatFloat(a, 59.94, 1)) + len(arena.FormatFloat(a, float32(1e30), 2))
+	sum += len(arena.Sprintf(a, "%5.1f %v %.400e", float64(sum), float32(sum), complex(float64(sum), 1)))
+	return sum + useMap(w.byFloat, 0.5, &one) + useMap[any](w.byAny, w, &one) + useMap(w.byStruct, pointers{Name: w.name}, &one)
 }
 
 // HugeFrame is [World.Frame] for the large and huge types.

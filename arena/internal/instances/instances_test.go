@@ -12,6 +12,10 @@ func TestTenThousandFramesAllocateNothing(t *testing.T) {
 	checkFrames(t, 10_000, (*instances.World).Frame)
 }
 
+func TestFloatsAndKeysAllocateNothing(t *testing.T) {
+	checkFrames(t, 100, (*instances.World).FloatsAndKeysFrame)
+}
+
 func TestHugeTypesAllocateNothing(t *testing.T) {
 	checkFrames(t, 20, (*instances.World).HugeFrame)
 }
