@@ -2,7 +2,6 @@ package flock
 
 import (
 	"github.com/zeroalloc/zeroalloc/arena"
-	"github.com/zeroalloc/zeroalloc/examples/vec"
 )
 
 const maxCommands = 16 // in one frame
@@ -20,11 +19,28 @@ type Fixed struct {
 
 	birdHash, perchHash *spatialHash
 
-	commands *arena.Ring[Command]
+	workers *arena.Workers
+	lookJob func(*arena.Arena, int) // f.look, which would be allocated if it were made in a frame
+	//hot:scratch
+	sights []sight // by bird
+
+	commands *arena.Queue[Command]
 	events   *arena.Ring[Event]
 }
 
-func NewFixed(scene Scene) *Fixed {
+// A sight is the neighbours that a flying bird sees at the start of a frame.
+type sight struct {
+	neighbours []int // in a worker's arena
+	saturated  bool
+}
+
+// NewFixed returns a flock that runs on the caller's goroutine alone.
+func NewFixed(scene Scene) *Fixed { return NewParallel(scene, 1) }
+
+// NewParallel returns a flock whose birds look round on several workers at once. Close it after use.
+func NewParallel(scene Scene, workers int) *Fixed {
+	const idBytes = 8
+	birdsEach := (scene.Birds + workers - 1) / workers
 	f := &Fixed{
 		world:      newWorld(scene),
 		leases:     arena.NewTable[lease](scene.Birds),
@@ -33,16 +49,23 @@ func NewFixed(scene Scene) *Fixed {
 		approaches: make([]approach, scene.Birds),
 		birdHash:   newSpatialHash(scene.Birds, sightRadius),
 		perchHash:  newSpatialHash(scene.Perches, perchRadius),
-		commands:   arena.NewRing[Command](maxCommands),
+		workers:    arena.NewWorkers(workers, birdsEach*maxNeighbours*idBytes),
+		sights:     make([]sight, scene.Birds),
+		commands:   arena.NewQueue[Command](maxCommands),
 		events:     arena.NewRing[Event](scene.Birds), // a bird does one thing a frame at most
 	}
+	f.lookJob = f.look
 	for i, pos := range f.perches {
 		f.perchHash.insert(i, pos)
 	}
 	return f
 }
 
+// Close ends the workers' goroutines.
+func (f *Fixed) Close() { f.workers.Close() }
+
 // Send queues a command for the next Update, or returns false if the queue is full.
+// One other goroutine, such as the one that reads input, may call it during an Update.
 //
 //hot:frame
 func (f *Fixed) Send(c Command) bool { return f.commands.Push(c) }
@@ -67,8 +90,19 @@ func (f *Fixed) Update() {
 	for i := range f.birds {
 		f.birdHash.insert(i, f.birds[i].pos)
 	}
+	// Looking changes nothing, so its order does not count. Moving does, and stays on this goroutine.
+	f.workers.For(len(f.birds), f.lookJob)
 	for i := range f.birds {
 		f.move(&f.birds[i])
+	}
+	clear(f.sights)
+	f.workers.Reset()
+}
+
+func (f *Fixed) look(a *arena.Arena, i int) {
+	if b := &f.birds[i]; b.state == flying {
+		ids, saturated := f.birdHash.near(b.pos, arena.MakeSlice[int](a, maxNeighbours, maxNeighbours))
+		f.sights[i] = sight{ids, saturated}
 	}
 }
 
@@ -83,8 +117,7 @@ func (f *Fixed) endLeases(ends func(*lease) bool) {
 func (f *Fixed) move(b *bird) {
 	switch {
 	case b.state == flying:
-		var buf [maxNeighbours]int
-		f.fly(b, f.near(f.birdHash, b.pos, buf[:]))
+		f.fly(b, f.heed(f.sights[b.id].neighbours, f.sights[b.id].saturated))
 		if f.wantsPerch(b) {
 			f.claimPerch(b)
 		}
@@ -98,7 +131,7 @@ func (f *Fixed) move(b *bird) {
 func (f *Fixed) claimPerch(b *bird) {
 	var buf [maxPerchChoices]int
 	var best choice
-	for _, perch := range f.near(f.perchHash, b.pos, buf[:]) {
+	for _, perch := range f.heed(f.perchHash.near(b.pos, buf[:])) {
 		f.weigh(&best, b, perch, f.leases.Get(f.perchLease[perch]))
 	}
 	if !best.found {
@@ -111,8 +144,8 @@ func (f *Fixed) claimPerch(b *bird) {
 	}
 }
 
-func (f *Fixed) near(h *spatialHash, pos vec.Vec, buf []int) []int {
-	ids, saturated := h.near(pos, buf)
+// heed returns the result of a query, and counts it if it was cut short.
+func (f *Fixed) heed(ids []int, saturated bool) []int {
 	if saturated {
 		f.saturated++
 	}

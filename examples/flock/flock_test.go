@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/zeroalloc/zeroalloc/arena"
 	"github.com/zeroalloc/zeroalloc/arena/arenatest"
 	"github.com/zeroalloc/zeroalloc/examples/vec"
 )
@@ -13,11 +14,15 @@ func TestVersionsAgree(t *testing.T) {
 	for _, scene := range Scenes() {
 		t.Run(scene.Name, func(t *testing.T) {
 			heap, fixed := NewShow(scene, NewHeap(scene)), NewShow(scene, NewFixed(scene))
+			workers := NewParallel(scene, 3)
+			defer workers.Close()
+			parallel := NewShow(scene, workers)
 			previous := fixed.Checksum()
 			for frame := range 3 * roundFrames {
 				heap.Update()
 				fixed.Update()
-				if heap.Checksum() != fixed.Checksum() {
+				parallel.Update()
+				if heap.Checksum() != fixed.Checksum() || heap.Checksum() != parallel.Checksum() {
 					t.Fatalf("the versions differ in frame %d", frame)
 				}
 			}
@@ -32,6 +37,9 @@ func TestNoAllocations(t *testing.T) {
 	for _, scene := range Scenes() {
 		t.Run(scene.Name, func(t *testing.T) {
 			arenatest.NoAllocs(t, 3600, NewShow(scene, NewFixed(scene)).Update)
+			workers := NewParallel(scene, 3)
+			defer workers.Close()
+			arenatest.NoAllocs(t, roundFrames, NewShow(scene, workers).Update)
 		})
 	}
 }
@@ -93,6 +101,22 @@ func TestCloserBirdOutbids(t *testing.T) {
 	want := []Event{{Claimed, 0, 0}, {Claimed, 1, 0}, {GaveUp, 0, 0}, {Landed, 1, 0}}
 	if !slices.Equal(got, want) {
 		t.Errorf("events = %v, want %v", got, want)
+	}
+}
+
+func TestGuardsFindNothing(t *testing.T) {
+	if !arena.Guarded {
+		t.Skip("needs -tags arenaguard")
+	}
+	f := NewParallel(Stress(), 2)
+	defer f.Close()
+	show := NewShow(Stress(), f)
+	if err := arena.Check(func() {
+		for range 20 {
+			show.Update()
+		}
+	}); err != nil {
+		t.Error(err)
 	}
 }
 

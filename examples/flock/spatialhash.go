@@ -2,8 +2,8 @@ package flock
 
 import (
 	"math"
-	"math/bits"
 
+	"github.com/zeroalloc/zeroalloc/arena"
 	"github.com/zeroalloc/zeroalloc/examples/vec"
 )
 
@@ -22,67 +22,50 @@ func (s square) block() (block [9]square) {
 	return block
 }
 
-// A spatialHash finds the points within a fixed radius of a place. Each bucket is a list threaded
-// through one array of entries, so no crowd in one square can make anything grow.
+// A spatialHash finds the points within a fixed radius of a place. Each square's points are a list
+// threaded through one array of entries, so no crowd in one square can make anything grow.
 type spatialHash struct {
 	radius  float64
-	buckets []int32 // the first entry of each; a power of two of them
+	newest  *arena.Map[square, *entry]
 	entries []entry // by id
 }
 
 type entry struct {
-	pos    vec.Vec
-	square square
-	next   int32
+	id   int
+	pos  vec.Vec
+	next *entry
 }
-
-const noEntry = -1
 
 // newSpatialHash returns a hash for the ids from 0 to n-1.
 func newSpatialHash(n int, radius float64) *spatialHash {
-	h := &spatialHash{
-		radius:  radius,
-		buckets: make([]int32, 2<<bits.Len(uint(n))),
-		entries: make([]entry, n),
-	}
-	h.clear()
-	return h
+	return &spatialHash{radius: radius, newest: arena.NewMap[square, *entry](n), entries: make([]entry, n)}
 }
 
-func (h *spatialHash) clear() {
-	for i := range h.buckets {
-		h.buckets[i] = noEntry
-	}
-}
+func (h *spatialHash) clear() { h.newest.Clear() }
 
 // insert adds an id that has not been added since the last clear.
 func (h *spatialHash) insert(id int, pos vec.Vec) {
 	s := squareAt(pos, h.radius)
-	first := h.bucket(s)
-	h.entries[id] = entry{pos: pos, square: s, next: *first}
-	*first = int32(id)
+	next, _ := h.newest.Get(s)
+	h.entries[id] = entry{id: id, pos: pos, next: next}
+	h.newest.Set(s, &h.entries[id]) // never full: there are no more squares than ids
 }
 
 // near fills buf with the ids within the radius of pos, and reports whether there were more than it holds.
+// Several goroutines may call it at once.
 func (h *spatialHash) near(pos vec.Vec, buf []int) (ids []int, saturated bool) {
 	n := 0
 	for _, s := range squareAt(pos, h.radius).block() {
-		for id := *h.bucket(s); id != noEntry; id = h.entries[id].next {
-			// Squares can share a bucket, and its entries must not be counted once for each.
-			if e := &h.entries[id]; e.square != s || !e.pos.Within(h.radius, pos) {
+		for e, _ := h.newest.Get(s); e != nil; e = e.next {
+			if !e.pos.Within(h.radius, pos) {
 				continue
 			}
 			if n == len(buf) {
 				return buf, true
 			}
-			buf[n] = int(id)
+			buf[n] = e.id
 			n++
 		}
 	}
 	return buf[:n], false
-}
-
-func (h *spatialHash) bucket(s square) *int32 {
-	hash := uint32(s.x)*73856093 ^ uint32(s.y)*19349663
-	return &h.buckets[hash&uint32(len(h.buckets)-1)]
 }

@@ -1,5 +1,5 @@
 // Package flock is a flock of birds that compete for perches, written twice: [Heap] with pointers, maps
-// and closures, and [Fixed] with handles, rings and buffers that are all made at set-up.
+// and closures, and [Fixed] with handles, containers and workers that are all made at set-up.
 //
 // A bird leases a perch before it flies there. The lease ends when its time is up, when a bird that is much
 // closer outbids it, or when something startles the flock. Nobody tells the holder, who finds it gone.

@@ -11,14 +11,16 @@ import (
 type Arena struct {
 	*world
 	scratch *arena.Arena
+	open    *arena.Heap[candidate]
 }
 
 func NewArena(seed uint64) *Arena {
 	// Pasted from WriteSizing, after a minute of seed 42.
-	a := arena.NewArena(24400, arena.WithSpill())
+	a := arena.NewArena(23040, arena.WithSpill())
 	arena.Reserve[*unit](a, 175)
-	arena.Reserve[sprite](a, 145)
-	return &Arena{world: newWorld(seed), scratch: a}
+	arena.Reserve[sprite](a, 153)
+	// A cell becomes a candidate at most once from each side.
+	return &Arena{world: newWorld(seed), scratch: a, open: arena.NewHeap(4*cells, morePromising)}
 }
 
 // Update plays and draws one frame.
@@ -40,16 +42,11 @@ func (g *Arena) plan(u *unit) {
 	defer a.Rewind(a.Mark())
 
 	s := search{terrain: g.terrain, unit: u, visits: arena.MakeSlice[visit](a, cells, cells)}
-	var open frontier = arena.Push(a, nil, s.start())
-	for len(open) > 0 {
-		var best cell
-		if best, open = open.pop(); best == u.at {
-			break
-		}
-		for _, c := range best.neighbours() {
-			if found, ok := s.improve(c, best); ok {
-				open = arena.Push(a, open, found)
-				open.siftUp()
+	g.open.Clear()
+	for best, ok := s.start(), true; ok && best.cell != u.at; best, ok = g.open.Pop() {
+		for _, c := range best.cell.neighbours() {
+			if found, ok := s.improve(c, best.cell); ok {
+				g.open.Push(found)
 			}
 		}
 	}
@@ -69,12 +66,9 @@ func (g *Arena) drawList() []sprite {
 
 	list := arena.MakeSlice[sprite](a, 0, len(visible)+1)
 	for _, u := range visible {
-		id := arena.PadLeft(a, arena.FormatInt(a, u.id), 3, '0')
-		label := arena.Concat(a, "#", id, ": ", arena.FormatInt(a, u.distance), " to go")
-		list = arena.Push(a, list, sprite{u.pos(), label})
+		list = arena.Push(a, list, sprite{u.pos(), arena.Sprintf(a, "#%03d: %d to go", u.id, u.distance)})
 	}
-	seconds := arena.FormatFloat(a, float64(g.frame)/60, 1)
-	status := arena.Concat(a, seconds, " s, ", arena.FormatInt(a, len(visible)), " in view")
+	status := arena.Sprintf(a, "%.1f s, %d in view", float64(g.frame)/60, len(visible))
 	return arena.Push(a, list, sprite{g.camera, status})
 }
 

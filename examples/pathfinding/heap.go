@@ -53,3 +53,37 @@ func (g *Heap) drawList() []sprite {
 	status := fmt.Sprintf("%.1f s, %d in view", float64(g.frame)/60, len(visible))
 	return append(list, sprite{g.camera, status})
 }
+
+// A frontier is a binary heap of candidates. container/heap would box each one that is pushed or popped,
+// and so make this version look worse than it need be.
+type frontier []candidate
+
+// siftUp restores the order after a candidate has been appended.
+func (f frontier) siftUp() {
+	for i := len(f) - 1; i > 0; {
+		parent := (i - 1) / 2
+		if !morePromising(f[i], f[parent]) {
+			return
+		}
+		f[i], f[parent] = f[parent], f[i]
+		i = parent
+	}
+}
+
+// pop returns the most promising cell, and the frontier without it.
+func (f frontier) pop() (cell, frontier) {
+	best, last := f[0].cell, len(f)-1
+	f[0] = f[last]
+	f = f[:last]
+	for i := 0; ; {
+		child := 2*i + 1
+		if child+1 < len(f) && morePromising(f[child+1], f[child]) {
+			child++
+		}
+		if child >= len(f) || !morePromising(f[child], f[i]) {
+			return best, f
+		}
+		f[i], f[child] = f[child], f[i]
+		i = child
+	}
+}

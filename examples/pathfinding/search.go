@@ -49,35 +49,7 @@ type candidate struct {
 	estimate int16
 }
 
-// A frontier is a binary heap of candidates. container/heap would box each one that is pushed or popped.
-type frontier []candidate
-
-// siftUp restores the order after a candidate has been appended.
-func (f frontier) siftUp() {
-	for i := len(f) - 1; i > 0; {
-		parent := (i - 1) / 2
-		if f[parent].estimate <= f[i].estimate {
-			return
-		}
-		f[i], f[parent] = f[parent], f[i]
-		i = parent
-	}
-}
-
-// pop returns the most promising cell, and the frontier without it.
-func (f frontier) pop() (cell, frontier) {
-	best, last := f[0].cell, len(f)-1
-	f[0] = f[last]
-	f = f[:last]
-	for i := 0; ; {
-		child := 2*i + 1
-		if child+1 < len(f) && f[child+1].estimate < f[child].estimate {
-			child++
-		}
-		if child >= len(f) || f[i].estimate <= f[child].estimate {
-			return best, f
-		}
-		f[i], f[child] = f[child], f[i]
-		i = child
-	}
+// morePromising leaves no ties, so any priority queue explores the cells in the same order.
+func morePromising(a, b candidate) bool {
+	return int(a.estimate)*cells+int(a.cell) < int(b.estimate)*cells+int(b.cell)
 }

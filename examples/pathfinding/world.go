@@ -1,5 +1,5 @@
 // Package pathfinding is a crowd that finds its way round walls and is drawn with labels, written twice:
-// [Heap] in the usual way, and [Arena] with all of a frame's scratch memory in one arena.
+// [Heap] in the usual way, and [Arena] with a frame arena and a priority queue of fixed size.
 //
 // The two run the same algorithms on the same data structures. They differ only in where memory comes from.
 package pathfinding

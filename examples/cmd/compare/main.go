@@ -96,6 +96,9 @@ func compareFlock(w io.Writer) error {
 	for _, scene := range flock.Scenes() {
 		play(scene, "heap", flock.NewHeap(scene))
 		play(scene, "fixed", flock.NewFixed(scene))
+		parallel := flock.NewParallel(scene, 4)
+		play(scene, "4 workers", parallel)
+		parallel.Close()
 	}
 	return t.finish()
 }
