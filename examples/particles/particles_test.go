@@ -56,6 +56,9 @@ func TestFullPoolDropsSparks(t *testing.T) {
 	if got := len(pooled.Live()); got != 100 {
 		t.Errorf("%d particles are alive, want 100", got)
 	}
+	if got := pooled.Dropped(); got != 5*60-100 {
+		t.Errorf("%d sparks were dropped, want all but 100 of five bursts", got)
+	}
 }
 
 func TestSeedChangesChecksum(t *testing.T) {

@@ -10,6 +10,7 @@ type Pooled struct {
 	emitter emitter
 	pool    *arena.Pool[Particle]
 	live    []*Particle
+	dropped int
 }
 
 // NewPooled returns a display with room for capacity particles. See [Scene.MostAlive].
@@ -39,13 +40,14 @@ func (s *Pooled) Update() {
 	}
 }
 
-// Burst sets off a firework. Sparks that do not fit are dropped: nobody misses them in a full sky.
+// Burst sets off a firework. Sparks that do not fit are dropped, and counted.
 //
 //hot:frame
 func (s *Pooled) Burst(at vec.Vec) {
 	shell := s.emitter.shell(at)
-	for range s.emitter.scene.Count {
+	for left := s.emitter.scene.Count; left > 0; left-- {
 		if len(s.live) == cap(s.live) {
+			s.dropped += left
 			return
 		}
 		p := s.pool.Get()
@@ -56,6 +58,9 @@ func (s *Pooled) Burst(at vec.Vec) {
 
 // Live returns the particles that are alive, in no order. They are valid until the next Update.
 func (s *Pooled) Live() []*Particle { return s.live }
+
+// Dropped returns how many sparks have found the pool full.
+func (s *Pooled) Dropped() int { return s.dropped }
 
 // Created returns how many of the pool's particles have ever been used, and the one list.
 func (s *Pooled) Created() (objects, slices int) { return s.pool.Peak(), 1 }

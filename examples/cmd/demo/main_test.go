@@ -3,18 +3,14 @@
 package main
 
 import (
-	"context"
 	"flag"
 	"fmt"
 	"net"
 	"os"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/chromedp/chromedp"
-
-	"github.com/zeroalloc/zeroalloc/examples/internal/prereq"
 )
 
 var screenshot = flag.String("screenshot", "", "write a picture of the demo to this PNG `file`")
@@ -49,6 +45,89 @@ func TestCounterClimbsOnlyOnTheHeap(t *testing.T) {
 	}
 }
 
+func TestLoadingThenCountingFromZero(t *testing.T) {
+	p := openDemo(t, steppedScreen, `{
+		const fetchNow = fetch, arrived = new Promise((resolve) => (window.finishLoading = resolve));
+		window.fetch = async (url) => (await arrived, fetchNow(url));
+	}`)
+	p.want(`$("status").textContent.startsWith("Loading") && $("status").offsetHeight > 0`)
+	p.want(`/Heap allocates.*Pooled reuses.*switch/s.test($("introduction").innerText)`)
+	p.want(`finishLoading(), refresh(0, 60).then(() => $("allocations").textContent + $("collections").textContent == "00")`)
+	p.want(`refresh(1, 60).then(() => $("status").textContent == "")`)
+	if n := p.number(figure("allocations")); n > 1000 {
+		t.Errorf("%d allocations after one frame", n)
+	}
+}
+
+func TestSameSpeedOnAnyScreen(t *testing.T) {
+	p := openDemo(t, steppedScreen)
+	p.want(`refresh(1, 60).then(() => true)`)
+	for _, hertz := range []int{30, 60, 120, 144} {
+		before := p.number(played)
+		if got := p.number(fmt.Sprintf(`refresh(%d, %d).then(() => %s)`, hertz/2, hertz, played)) - before; got < 29 || got > 31 {
+			t.Errorf("%d frames in half a second at %d Hz", got, hertz)
+		}
+	}
+	before := p.number(played)
+	if got := p.number(`refresh(1, 0.01).then(() => `+played+`)`) - before; got > 5 {
+		t.Errorf("%d frames at once after a pause", got)
+	}
+}
+
+func TestBursts(t *testing.T) {
+	const sparks, poolSize = 700, 16_000
+	p := openDemo(t, steppedScreen)
+	particles := func() int { return p.number(`refresh(1, 60).then(() => ` + figure("particles") + `)`) }
+	click := func(times int) {
+		for range times {
+			p.do(chromedp.Click(chromedp.CSS("#sky")))
+		}
+	}
+
+	before := particles()
+	click(30)
+	if added := particles() - before; added < 29*sparks {
+		t.Errorf("30 clicks on the heap added %d particles", added)
+	}
+
+	p.want(`new Promise((resolve) => setTimeout(resolve, 500)).then(() => refresh(1, 60)).then(() => ` + figure("rate") + ` > 0)`)
+	p.do(chromedp.Click(chromedp.CSS("label.pooled")))
+	p.want(figure("rate") + " == 0")
+
+	p.do(chromedp.KeyEvent("\t"))
+	for _, key := range []string{"\r", " "} {
+		before = particles()
+		p.do(chromedp.KeyEvent(key), chromedp.KeyEvent(key), chromedp.KeyEvent(key))
+		if added := particles() - before; added < 2*sparks {
+			t.Errorf("three presses of %q added %d particles", key, added)
+		}
+	}
+	p.want(`$("status").textContent == ""`)
+	click(15)
+	if n := particles(); n > poolSize || n < poolSize-sparks {
+		t.Errorf("%d particles in a full pool", n)
+	}
+	p.want(`$("status").textContent.includes("pool is full")`)
+}
+
+func TestFitsEveryWindow(t *testing.T) {
+	p := openDemo(t, steppedScreen)
+	for _, size := range [][2]int64{{320, 568}, {390, 660}, {720, 600}, {1366, 650}, {1920, 1080}} {
+		p.do(chromedp.EmulateViewport(size[0], size[1]))
+		t.Log("window", size)
+		p.want(`refresh(1, 60).then(() => $("graph").getBoundingClientRect().bottom <= innerHeight)`)
+		p.want(`document.documentElement.scrollWidth <= innerWidth && $("sky").clientHeight >= 100`)
+		p.want(`$("graph").width == $("graph").clientWidth && $("graph").height == $("graph").clientHeight`) // unscaled labels
+	}
+}
+
+func TestSwitchShowsItsStateInForcedColours(t *testing.T) {
+	p := openDemo(t, steppedScreen)
+	p.forceColours()
+	p.want(`matchMedia("(forced-colors: active)").matches`)
+	p.want(`new Set(["heap", "pooled"].map((id) => getComputedStyle($(id).parentElement).backgroundColor.match(/\d+/g).slice(0, 3).join())).size == 2`)
+}
+
 func TestScreenshot(t *testing.T) {
 	if *screenshot == "" {
 		t.Skip("needs -screenshot")
@@ -78,82 +157,3 @@ func TestPortInUse(t *testing.T) {
 	}
 }
 
-// A page is the demo, open in headless Chromium.
-type page struct {
-	t       *testing.T
-	browser context.Context
-}
-
-func openDemo(t *testing.T) page {
-	chromium := prereq.Program(t, "chromium", "chromium-browser", "google-chrome")
-	url := startServer(t)
-
-	options := append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(chromium),
-		chromedp.DisableGPU,
-		chromedp.Flag("disable-quic", true),
-		chromedp.Flag("disable-component-update", true),
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0), // as root it starts no other way
-	)
-	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)
-	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewExecAllocator(ctx, options...)
-	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewContext(ctx)
-	t.Cleanup(cancel)
-
-	p := page{t, ctx}
-	p.do(chromedp.EmulateViewport(1240, 890), chromedp.Navigate(url))
-	return p
-}
-
-func startServer(t *testing.T) (url string) {
-	ready, stopped := make(chan string), make(chan struct{})
-	go func() {
-		defer close(stopped)
-		if err := serve(t.Context(), 0, func(url string) { ready <- url }); err != nil {
-			t.Error(err)
-		}
-	}()
-	t.Cleanup(func() { <-stopped })
-	select {
-	case url = <-ready:
-	case <-stopped:
-		t.FailNow()
-	}
-	return url
-}
-
-func (p page) do(steps ...chromedp.Action[chromedp.Void]) {
-	p.t.Helper()
-	if err := chromedp.Do(p.browser, steps...); err != nil {
-		p.t.Fatal(err)
-	}
-}
-
-// number evaluates a JavaScript expression, and awaits it if it is a promise.
-func (p page) number(expression string) int {
-	p.t.Helper()
-	n, err := chromedp.Run(p.browser, chromedp.Evaluate[int](expression, chromedp.EvalAwaitPromise))
-	if err != nil {
-		p.t.Fatal(err)
-	}
-	return n
-}
-
-// allocationsAfter lets the game play more frames, and reads the counter that the user sees.
-func (p page) allocationsAfter(frames int) int {
-	p.t.Helper()
-	return p.number(fmt.Sprintf(`(async () => {
-		const played = () => Number(document.body.dataset.frame ?? 0);
-		for (const goal = played() + %d; played() < goal; await new Promise(requestAnimationFrame)) {
-			const failure = document.getElementById("error").textContent;
-			if (failure) throw new Error(failure);
-		}
-		return %s;
-	})()`, frames, figure("allocations")))
-}
-
-func figure(id string) string {
-	return fmt.Sprintf(`Number(document.getElementById(%q).textContent.replaceAll(",", ""))`, id)
-}

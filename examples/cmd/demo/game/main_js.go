@@ -14,7 +14,7 @@ import (
 	"github.com/zeroalloc/zeroalloc/examples/vec"
 )
 
-const maxParticles = 16_000 // about twice what the scene needs, which leaves room for clicks
+const poolSize = 16_000 // about twice what the scene needs, which leaves room for clicks
 
 // A sprite is a particle as web/sky.js reads it.
 type sprite struct{ x, y, vx, vy, hue, brightness float32 }
@@ -23,12 +23,12 @@ type sprite struct{ x, y, vx, vy, hue, brightness float32 }
 var (
 	heap    *particles.Heap
 	pooled  *particles.Pooled
-	sprites [maxParticles]sprite
+	sprites = make([]sprite, poolSize)
 )
 
 func main() {
 	scene := particles.Scene{Count: 700, Every: 9, Seed: 42}
-	heap, pooled = particles.NewHeap(scene), particles.NewPooled(scene, maxParticles)
+	heap, pooled = particles.NewHeap(scene), particles.NewPooled(scene, poolSize)
 	for range 120 { // so that neither starts with an empty sky
 		heap.Update()
 		pooled.Update()
@@ -41,6 +41,9 @@ func main() {
 //go:wasmexport heapFrame
 func HeapFrame() int32 {
 	heap.Update()
+	if n := len(heap.Live()); n > len(sprites) { // only the pool has a limit
+		sprites = make([]sprite, 2*n)
+	}
 	return draw(heap.Live())
 }
 
@@ -60,7 +63,6 @@ func PooledBurst(x, y float64) { pooled.Burst(vec.Vec{X: x, Y: y}) }
 
 // draw fills sprites, and returns how many there are.
 func draw(live []*particles.Particle) int32 {
-	live = live[:min(len(live), len(sprites))]
 	for i, p := range live {
 		sprites[i] = sprite{
 			x: float32(p.Pos.X), y: float32(p.Pos.Y),
@@ -72,7 +74,10 @@ func draw(live []*particles.Particle) int32 {
 }
 
 //go:wasmexport spriteAddress
-func SpriteAddress() unsafe.Pointer { return unsafe.Pointer(&sprites) }
+func SpriteAddress() unsafe.Pointer { return unsafe.Pointer(&sprites[0]) }
+
+//go:wasmexport droppedSparks
+func DroppedSparks() float64 { return float64(pooled.Dropped()) }
 
 //go:wasmexport allocations
 func Allocations() float64 { return float64(memStats().Mallocs) }

@@ -3,7 +3,7 @@
 /** How many frames the graph shows. */
 export const graphFrames = 570;
 
-const axisWidth = 60;
+const axisWidth = 52;
 const markerHeight = 18;
 
 /**
@@ -12,7 +12,7 @@ const markerHeight = 18;
  * @param {Sample[]} samples
  */
 export function drawGraph(pen, samples) {
-  const { width, height } = pen.canvas;
+  const { width, height } = fitToPage(pen);
   // One freak frame runs off the top, and does not flatten the rest.
   const sorted = samples.map((sample) => sample.millis).sort((a, b) => a - b);
   const topMillis = Math.max(1, Math.ceil(sorted[Math.floor(sorted.length * 0.98)]));
@@ -36,6 +36,18 @@ export function drawGraph(pen, samples) {
       pen.fillText("▼", x - 4, markerHeight / 2);
     }
     pen.fillStyle = colour;
-    pen.fillRect(x, height, barWidth, -Math.max(1, Math.min(millis / topMillis, 1) * plotHeight));
+    pen.fillRect(x, height, Math.max(barWidth, 1), -Math.max(1, Math.min(millis / topMillis, 1) * plotHeight));
   });
+}
+
+/**
+ * Makes a unit of the pen one CSS pixel, so that the labels keep their size in any window.
+ * @param {CanvasRenderingContext2D} pen
+ */
+function fitToPage(pen) {
+  const { clientWidth: width, clientHeight: height } = pen.canvas;
+  const pixels = { width: Math.round(width * devicePixelRatio), height: Math.round(height * devicePixelRatio) };
+  if (pen.canvas.width !== pixels.width || pen.canvas.height !== pixels.height) Object.assign(pen.canvas, pixels);
+  pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+  return { width, height };
 }

@@ -1,12 +1,13 @@
+import { newClock } from "./clock.js";
 import { drawGraph, graphFrames } from "./graph.js";
-import { drawSky, spriteFloats } from "./sky.js";
+import { drawSky, placeInSky, spriteFloats } from "./sky.js";
 
 /**
  * The exports of game/main_js.go.
  * @typedef {{
  *   heapFrame(): number, heapBurst(x: number, y: number): void,
  *   pooledFrame(): number, pooledBurst(x: number, y: number): void,
- *   spriteAddress(): number, allocations(): number, collections(): number,
+ *   spriteAddress(): number, droppedSparks(): number, allocations(): number, collections(): number,
  *   mem: WebAssembly.Memory,
  * }} Game
  */
@@ -45,44 +46,85 @@ async function load() {
   return /** @type {Game} */ (instance.exports);
 }
 
+/** @param {string} text */
+function say(text) {
+  const status = element("status", HTMLElement);
+  if (status.textContent !== text) status.textContent = text; // or a screen reader would repeat it
+}
+
+/**
+ * @param {HTMLCanvasElement} sky
+ * @param {(x: number, y: number) => void} burst
+ */
+function listenForBursts(sky, burst) {
+  const launch = element("launch", HTMLButtonElement);
+  launch.addEventListener("pointerdown", ({ clientX, clientY }) => burst(...placeInSky(sky, clientX, clientY)));
+  launch.addEventListener("click", ({ detail: presses }) => {
+    if (presses > 0) return; // from a pointer, and not from a key
+    const { x, y, width, height } = sky.getBoundingClientRect();
+    burst(...placeInSky(sky, x + width * (0.2 + 0.6 * Math.random()), y + height * (0.2 + 0.4 * Math.random())));
+  });
+}
+
 /** @param {Game} game */
 async function play(game) {
   const sky = canvasPen("sky");
   const graph = canvasPen("graph");
   const pooled = element("pooled", HTMLInputElement);
-  sky.canvas.addEventListener("pointerdown", ({ offsetX, offsetY }) => {
-    const scale = sky.canvas.width / sky.canvas.clientWidth;
-    (pooled.checked ? game.pooledBurst : game.heapBurst)(offsetX * scale, offsetY * scale);
-  });
+  listenForBursts(sky.canvas, (x, y) => (pooled.checked ? game.pooledBurst : game.heapBurst)(x, y));
+
+  // What loading took is not the frames' doing.
+  const atStart = { allocations: game.allocations(), collections: game.collections() };
+  const allocations = () => game.allocations() - atStart.allocations;
+  const collections = () => game.collections() - atStart.collections;
+  show({ allocations: 0, rate: 0, collections: 0 });
 
   /** @type {import("./graph.js").Sample[]} */
   const samples = [];
-  let collectionsBefore = game.collections();
-  let period = { start: performance.now(), frames: 0, allocations: game.allocations() };
-  for (let frame = 1; ; frame++) {
-    await new Promise(requestAnimationFrame);
+  let frame = 0;
+  const playFrame = () => {
+    const collectionsBefore = collections();
     const start = performance.now();
     const particles = pooled.checked ? game.pooledFrame() : game.heapFrame();
     const millis = performance.now() - start;
-
-    const allocations = game.allocations();
-    const collections = game.collections();
     const colour = getComputedStyle(document.body).getPropertyValue("--mode");
-    samples.push({ millis, colour, collected: collections > collectionsBefore });
+    samples.push({ millis, colour, collected: collections() > collectionsBefore });
     if (samples.length > graphFrames) samples.shift();
-    collectionsBefore = collections;
+    frame++;
+    return particles;
+  };
 
-    // A new view each frame: when linear memory grows, the old buffer is detached.
+  // The rate and the FPS are means over half a second of one mode.
+  const newPeriod = () => ({ start: performance.now(), frame, draws: 0, allocations: allocations() });
+  let period = newPeriod();
+  addEventListener("change", () => {
+    period = newPeriod();
+    show({ rate: 0 }); // the new mode has allocated nothing yet
+  });
+
+  const framesDue = newClock();
+  let dropped = { sparks: 0, at: -Infinity };
+  for (;;) {
+    const due = framesDue(await new Promise(requestAnimationFrame));
+    if (due === 0) continue;
+    let particles = 0;
+    for (let i = 0; i < due; i++) particles = playFrame();
+
+    // A new view each time: when linear memory grows, the old buffer is detached.
     drawSky(sky, new Float32Array(game.mem.buffer, game.spriteAddress(), particles * spriteFloats));
     drawGraph(graph, samples);
-    show({ allocations, collections, particles });
+    show({ allocations: allocations(), collections: collections(), particles });
     document.body.dataset.frame = String(frame);
 
-    period.frames++;
-    const seconds = (start - period.start) / 1000;
+    const now = performance.now();
+    if (game.droppedSparks() > dropped.sparks) dropped = { sparks: game.droppedSparks(), at: now };
+    say(pooled.checked && now - dropped.at < 2000 ? "The pool is full: new sparks are dropped until old ones fade." : "");
+
+    period.draws++;
+    const seconds = (now - period.start) / 1000;
     if (seconds >= 0.5) {
-      show({ fps: period.frames / seconds, rate: (allocations - period.allocations) / period.frames });
-      period = { start, frames: 0, allocations };
+      show({ fps: period.draws / seconds, rate: (allocations() - period.allocations) / (frame - period.frame) });
+      period = newPeriod();
     }
   }
 }
@@ -90,6 +132,7 @@ async function play(game) {
 try {
   await play(await load());
 } catch (error) {
+  say("");
   Object.assign(element("error", HTMLElement), { hidden: false, textContent: `The demo stopped: ${error}` });
   throw error;
 }

@@ -31,6 +31,22 @@ export function drawSky(pen, sprites) {
 }
 
 /**
+ * Returns the place in the sky that is shown at a point of the window. The canvas is cropped to fill its box.
+ * @param {HTMLCanvasElement} canvas
+ * @param {number} clientX
+ * @param {number} clientY
+ * @returns {[number, number]}
+ */
+export function placeInSky(canvas, clientX, clientY) {
+  const box = canvas.getBoundingClientRect();
+  const scale = Math.max(box.width / canvas.width, box.height / canvas.height);
+  return [
+    canvas.width / 2 + (clientX - box.x - box.width / 2) / scale,
+    canvas.height / 2 + (clientY - box.y - box.height / 2) / scale,
+  ];
+}
+
+/**
  * Returns which of count equal steps from 0 to 1 holds the fraction.
  * @param {number} fraction
  * @param {number} count
