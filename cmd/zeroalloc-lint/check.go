@@ -32,7 +32,11 @@ func (c *command) check(ctx context.Context) (*result, error) {
 	}
 	merged := new(result)
 	for _, config := range configs {
-		r, err := checker.Check(ctx, checker.Options{Config: config, Roots: c.report})
+		var r *checker.Result
+		err := c.selfCheck.Guard(ctx, config, func(config buildgraph.Config) (err error) {
+			r, err = checker.Check(ctx, checker.Options{Config: config, Roots: c.report})
+			return err
+		})
 		if err != nil && config.Dir != c.dir {
 			return nil, fmt.Errorf("module in %s: %w", config.Dir, err)
 		} else if err != nil {

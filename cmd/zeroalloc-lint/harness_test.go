@@ -77,6 +77,7 @@ func runScripts(t *testing.T, dir string) {
 			}
 			env.Setenv("PATH", binDir+string(os.PathListSeparator)+env.Getenv("PATH"))
 			env.Setenv("REPO", repo)
+			env.Setenv("ZEROALLOC_GO", os.Getenv("ZEROALLOC_GO"))
 			env.Setenv("LINT", binary)
 			env.Values[testKey{}] = env.T()
 			return nil

@@ -18,6 +18,7 @@ import (
 	"runtime"
 	"runtime/debug"
 
+	"github.com/zeroalloc/zeroalloc/internal/checker"
 	"github.com/zeroalloc/zeroalloc/internal/front/vet"
 )
 
@@ -41,10 +42,12 @@ func main() {
 type command struct {
 	options
 	stdout, stderr io.Writer
+	selfCheck      checker.SelfCheck
 }
 
 func run(ctx context.Context, args []string, stdout, stderr io.Writer) (status int) {
 	c := &command{stdout: stdout, stderr: stderr}
+	c.selfCheck.Note = func(note string) { c.say("%s", note) }
 	defer c.survive(&status)
 	var err error
 	c.options, err = parseFlags(args)

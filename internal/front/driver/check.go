@@ -18,7 +18,7 @@ import (
 )
 
 // check runs the engine on the package of a pass.
-func check(pass *analysis.Pass, s *survey, host Host) (diagnostics []diagnostic, err error) {
+func check(pass *analysis.Pass, s *survey, host Host, selfCheck *checker.SelfCheck) (diagnostics []diagnostic, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("internal error: %v", cause)
@@ -35,7 +35,12 @@ func check(pass *analysis.Pass, s *survey, host Host) (diagnostics []diagnostic,
 	}
 	config := buildConfig(pass, sources, host)
 	config.Tests = s.testsMatter
-	result, err := checker.Check(context.Background(), checker.Options{Config: config, PackageView: true})
+	var result *checker.Result
+	err = selfCheck.Guard(context.Background(), config, func(guarded buildgraph.Config) (err error) {
+		config = guarded
+		result, err = checker.Check(context.Background(), checker.Options{Config: config, PackageView: true})
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}

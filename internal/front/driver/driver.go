@@ -7,6 +7,7 @@ package driver
 
 import (
 	"fmt"
+	"os"
 	"reflect"
 	"runtime"
 	"strings"
@@ -14,6 +15,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/zeroalloc/zeroalloc/internal/checker"
 	"github.com/zeroalloc/zeroalloc/internal/finding"
 )
 
@@ -25,6 +27,7 @@ var Checker = NewChecker(sync.OnceValue(guessHost))
 func NewChecker(host func() Host) *analysis.Analyzer {
 	// Some programs start all packages at once, and each run of the engine holds a whole build.
 	running := make(chan struct{}, runtime.GOMAXPROCS(0))
+	selfCheck := &checker.SelfCheck{Note: func(note string) { fmt.Fprintln(os.Stderr, "zeroalloc-lint:", note) }}
 	return &analysis.Analyzer{
 		Name:       "zeroalloccheck",
 		Doc:        "check a package once, for all the zeroalloc analyzers",
@@ -36,7 +39,7 @@ func NewChecker(host func() Host) *analysis.Analyzer {
 			if s.matters && !h.FactsOnly {
 				running <- struct{}{}
 				defer func() { <-running }()
-				out.diagnostics, out.err = check(pass, s, h)
+				out.diagnostics, out.err = check(pass, s, h, selfCheck)
 			}
 			return out, nil
 		},

@@ -75,7 +75,7 @@ func rebind(reporter, checker *analysis.Analyzer) *analysis.Analyzer {
 // printVersion prints the tool's part of go vet's cache keys. go vet asks for it once, before any package,
 // which makes this the place to refuse a toolchain with one message.
 func printVersion() error {
-	if _, err := buildgraph.FindToolchain(context.Background(), buildgraph.Config{}); err != nil {
+	if _, err := buildgraph.FindToolchain(context.Background(), buildgraph.Config{AllowUntested: true}); err != nil {
 		return err
 	}
 	settings, err := driver.Settings(context.Background())

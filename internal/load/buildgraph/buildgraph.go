@@ -32,7 +32,8 @@ type Package struct {
 	Dir       string
 	Trimmed   string   // Dir as object files spell it under -trimpath
 	BuildID   string   // changes whenever the compiled code, the source text or any package below it does
-	Archive   string   // "" for package unsafe
+	Archive   string   // its compiled code; "" for package unsafe
+	Export    string   // its types, for package gcexportdata
 	GoVersion string   // language version, as "go1.26.0"; "" for the toolchain's own
 	Files     []string // Go files as the user wrote them
 	Compiled  []string // Go files as the compiler saw them, after cgo
@@ -99,8 +100,10 @@ func compile(ctx context.Context, c Config) (Toolchain, []*listed, error) {
 	if err != nil {
 		cancel()
 	}
-	err = cmp.Or(err, listing.Wait())
-	return toolchain, all, err
+	if err := cmp.Or(err, listing.Wait()); err != nil {
+		return toolchain, nil, err
+	}
+	return toolchain, all, findArchives(ctx, c, toolchain, all)
 }
 
 // A listing is the output of go list, indexed.
@@ -113,10 +116,9 @@ type listing struct {
 }
 
 func split(toolchain Toolchain, snapshot *Snapshot, all []*listed) ([]*Build, error) {
-	l := listing{toolchain, snapshot, map[string]*listed{}, map[string]bool{}, map[string]bool{}}
+	l := listing{toolchain, snapshot, indexByID(all), map[string]bool{}, map[string]bool{}}
 	var plain, special []*listed
 	for _, p := range all {
-		l.byID[p.ImportPath] = p
 		if p.DepOnly || p.isVariant() {
 			continue
 		}
@@ -163,14 +165,14 @@ func (l listing) build(tops []*listed) (*Build, error) {
 		if pkg := b.byPath[p.path()]; pkg != nil {
 			return pkg, nil
 		}
-		if p.archive() == "" && p.path() != "unsafe" && len(p.GoFiles)+len(p.CgoFiles) > 0 {
-			return nil, fmt.Errorf("go list names no compiled code for package %s", p.ImportPath)
+		if p.archive == "" && p.hasCode() {
+			return nil, fmt.Errorf("the go command names no compiled code for package %s", p.ImportPath)
 		}
 		pkg := l.newPackage(p)
 		b.byPath[pkg.Path] = pkg
 		// The go command's ID covers the package's text, but of its imports only what reaches the compiler.
 		sum := sha256.New()
-		fmt.Fprintln(sum, p.path(), p.Dir, p.BuildID)
+		fmt.Fprintln(sum, p.path(), p.Dir, p.BuildID, p.archive)
 		written := map[string]string{}
 		for path, id := range p.ImportMap {
 			written[id] = path
@@ -202,7 +204,7 @@ func (l listing) build(tops []*listed) (*Build, error) {
 
 func (l listing) newPackage(p *listed) *Package {
 	pkg := &Package{
-		Path: p.path(), Name: p.Name, Dir: p.Dir, Trimmed: p.path(), Archive: p.archive(),
+		Path: p.path(), Name: p.Name, Dir: p.Dir, Trimmed: p.path(), Archive: p.archive, Export: p.Export,
 		Files: p.inDir(p.GoFiles, p.CgoFiles), Compiled: p.inDir(p.CompiledGoFiles), Assembly: p.inDir(p.SFiles, p.HFiles),
 		Imports: map[string]*Package{}, Standard: p.Standard, Given: l.given[p.path()],
 	}

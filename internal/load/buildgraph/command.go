@@ -18,6 +18,8 @@ type Config struct {
 	Flags    []string // build flags, such as -tags=debug
 	Env      []string // added to the environment of the process
 	Tests    bool     // also load each package as go test compiles it
+
+	AllowUntested bool // accept a Go release that is newer than those we have tested
 }
 
 // Go runs the go command and returns its standard output. The command, and every process that it starts,
@@ -38,7 +40,7 @@ func (c Config) run(ctx context.Context, args []string) (stdout []byte, stderr s
 	}
 	defer os.RemoveAll(temp)
 
-	cmd := exec.CommandContext(ctx, "go", args...)
+	cmd := exec.CommandContext(ctx, cmp.Or(os.Getenv("ZEROALLOC_GO"), "go"), args...)
 	cmd.Dir = c.Dir
 	cmd.Env = append(append(cmd.Environ(), "TMPDIR="+temp, "TMP="+temp), c.Env...)
 	var out, messages bytes.Buffer
@@ -49,15 +51,15 @@ func (c Config) run(ctx context.Context, args []string) (stdout []byte, stderr s
 	case ctx.Err() != nil:
 		return nil, "", context.Cause(ctx)
 	case exited && stderr != "":
-		return nil, stderr, errors.New(stderr)
+		return out.Bytes(), stderr, errors.New(stderr)
 	case err != nil:
-		return nil, stderr, fmt.Errorf("running go %s: %w", args[0], err)
+		return out.Bytes(), stderr, fmt.Errorf("running go %s: %w", args[0], err)
 	}
 	return out.Bytes(), stderr, nil
 }
 
-// Log runs the go command and returns its standard error, where it prints what the compiler says.
-func (c Config) Log(ctx context.Context, args ...string) (string, error) {
-	_, log, err := c.run(ctx, args)
-	return log, err
+// buildFlags returns the flags for any command that compiles. Coverage is off, whatever GOFLAGS says:
+// its counters are in no program that ships, and the source that it makes is not the user's.
+func (c Config) buildFlags() []string {
+	return append([]string{"-buildvcs=false", "-cover=false"}, c.Flags...)
 }

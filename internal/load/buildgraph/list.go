@@ -21,22 +21,24 @@ type listed struct {
 	HFiles, Imports, Match                     []string
 	ImportMap                                  map[string]string
 	Module                                     *struct {
-		Path, Version, GoVersion, GoMod string
-		Main                            bool
+		Path, Version, GoVersion, Dir, GoMod string
+		Main                                 bool
 	}
 	Error *struct{ Pos, Err string }
+
+	archive string // set by findArchives
 }
 
 const listedFields = "ImportPath,Name,Dir,Export,BuildID,Standard,DepOnly,GoFiles,CgoFiles,CompiledGoFiles," +
 	"SFiles,HFiles,Imports,Match,ImportMap,Module,Error"
 
-// list compiles whatever is not in the build cache, and returns the packages with imports first.
+// list returns the packages with imports first, and makes any export data that is not in the build cache.
 func list(ctx context.Context, c Config) ([]*listed, error) {
-	args := []string{"list", "-e", "-export", "-compiled", "-deps", "-buildvcs=false", "-json=" + listedFields}
+	args := []string{"list", "-e", "-export", "-compiled", "-deps", "-json=" + listedFields}
 	if c.Tests {
 		args = append(args, "-test")
 	}
-	out, warnings, err := c.run(ctx, slices.Concat(args, c.Flags, []string{"--"}, c.Patterns))
+	out, warnings, err := c.run(ctx, slices.Concat(args, c.buildFlags(), []string{"--"}, c.Patterns))
 	if err != nil {
 		return nil, err
 	}
@@ -49,7 +51,7 @@ func list(ctx context.Context, c Config) ([]*listed, error) {
 			return nil, fmt.Errorf("reading the output of go list: %w", err)
 		}
 		if p.Error != nil {
-			return nil, p.failure()
+			return nil, packageError(p.ImportPath, p.Error.Pos, p.Error.Err)
 		}
 		all = append(all, p)
 	}
@@ -64,20 +66,21 @@ func list(ctx context.Context, c Config) ([]*listed, error) {
 	return all, nil
 }
 
-func (p *listed) failure() error {
-	cause := strings.TrimSpace(p.Error.Err)
+func packageError(id, pos, cause string) error {
+	cause = strings.TrimSpace(cause)
 	if heading, rest, ok := strings.Cut(cause, "\n"); ok && strings.HasPrefix(heading, "# ") {
-		return fmt.Errorf("package %s does not build:\n%s", p.ImportPath, rest)
+		return fmt.Errorf("package %s does not build:\n%s", id, rest)
 	}
-	if p.Error.Pos != "" {
-		cause = p.Error.Pos + ": " + cause
+	if pos != "" {
+		cause = pos + ": " + cause
 	}
-	return fmt.Errorf("cannot load %s: %s", p.ImportPath, cause)
+	return fmt.Errorf("cannot load %s: %s", id, cause)
 }
 
-// archive returns the file that holds the package's compiled code. Up to Go 1.27 that is the file
-// that go list names as its export data.
-func (p *listed) archive() string { return p.Export }
+// namedFiles is the import path of a package that is given as a list of files.
+const namedFiles = "command-line-arguments"
+
+func (p *listed) hasCode() bool { return p.path() != "unsafe" && len(p.GoFiles)+len(p.CgoFiles) > 0 }
 
 // path returns the import path without the suffix that names a variant, as in "fmt [cmd/game]".
 func (p *listed) path() string {

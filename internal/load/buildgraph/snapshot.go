@@ -63,7 +63,7 @@ type fileState struct {
 func takeSnapshot(all []*listed, toolchain Toolchain, tests bool, since time.Time) *Snapshot {
 	s := &Snapshot{tests: tests, since: since}
 	for _, p := range all {
-		if p.Standard && p.DepOnly || strings.HasPrefix(p.Dir, toolchain.ModuleCache+string(filepath.Separator)) {
+		if p.Standard && p.DepOnly || toolchain.inModuleCache(p.Dir) {
 			continue
 		}
 		s.dirs = append(s.dirs, p.Dir)

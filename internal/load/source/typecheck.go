@@ -83,12 +83,12 @@ func (p *Program) readExportData(pkg *buildgraph.Package) (*types.Package, error
 			return nil, err
 		}
 	}
-	file, err := os.Open(pkg.Archive)
+	file, err := os.Open(pkg.Export)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	//lint:ignore SA1019 this is an archive, which the object reader needs too; any other file is refused there
+	//lint:ignore SA1019 up to Go 1.27 the export data is inside an archive
 	data, err := gcexportdata.NewReader(bufio.NewReader(file))
 	if err != nil {
 		return nil, fmt.Errorf("export data of %s: %w", pkg.Path, err)

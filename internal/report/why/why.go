@@ -61,23 +61,19 @@ func escapes(f finding.Finding) bool {
 	return site.Filename == f.Pos.Filename && site.Line == f.Pos.Line
 }
 
-// compile returns the compiler's log for the packages. Unlike go build, go list links nothing.
+// compile returns the compiler's log for the packages.
 func compile(ctx context.Context, c buildgraph.Config, paths []string, tests bool) (string, error) {
-	// With no pattern of its own, -gcflags applies to the packages on the command line only.
-	args := slices.Concat([]string{"list", "-e", "-export", "-buildvcs=false", "-f=.", "-gcflags=-m=2"}, c.Flags)
-	if tests {
-		args = append(args, "-test")
-	}
-	args = append(args, "--")
+	var patterns []string
 	for _, path := range paths {
 		switch {
-		case path == "command-line-arguments":
-			args = append(args, c.Patterns...)
+		case strings.TrimSuffix(path, "_test") == "command-line-arguments":
+			patterns = append(patterns, c.Patterns...)
 		case tests:
-			args = append(args, strings.TrimSuffix(path, "_test"))
+			patterns = append(patterns, strings.TrimSuffix(path, "_test"))
 		default:
-			args = append(args, path)
+			patterns = append(patterns, path)
 		}
 	}
-	return c.Log(ctx, args...)
+	c.Patterns, c.Tests = patterns, tests
+	return c.CompilerLog(ctx, "-m=2")
 }
