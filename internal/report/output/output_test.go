@@ -136,8 +136,10 @@ func TestCleanRunIsStillADocument(t *testing.T) {
 
 func TestEveryKindIsDescribed(t *testing.T) {
 	for kind := range finding.AllKinds.All() {
-		if descriptions[kind] == "" {
+		if r := rules[kind]; r.short == "" || r.full == "" || r.help == "" {
 			t.Errorf("%s has no description", kind)
+		} else if _, err := os.Stat("../../../docs/" + r.page); err != nil {
+			t.Error(err)
 		}
 	}
 }
