@@ -4,9 +4,7 @@ package modules
 import (
 	"context"
 	"fmt"
-	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -49,28 +47,6 @@ func Under(ctx context.Context, base buildgraph.Config) ([]buildgraph.Config, er
 		configs = append(configs, c)
 	}
 	return configs, nil
-}
-
-// find returns the directories that hold a go.mod, skipping those that "./..." skips.
-func find(root string) ([]string, error) {
-	var dirs []string
-	err := fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
-		switch base := path.Base(name); {
-		case err != nil:
-			return fmt.Errorf("looking for modules in %s: %w", root, err)
-		case name == ".":
-		case entry.IsDir() && (base == "testdata" || base == "vendor" || base[0] == '.' || base[0] == '_'):
-			return fs.SkipDir
-		case !entry.IsDir() && base == "go.mod":
-			dirs = append(dirs, filepath.Join(root, path.Dir(name)))
-		}
-		return nil
-	})
-	if err == nil && len(dirs) == 0 {
-		err = fmt.Errorf("there is no go.mod in or under %s", root)
-	}
-	slices.Sort(dirs)
-	return dirs, err
 }
 
 // join returns the go.work file that uses the module in c.Dir, or "". If a go.work applies there and does
