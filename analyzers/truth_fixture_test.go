@@ -42,7 +42,7 @@ type fixtureRoot struct {
 
 var wantsAllocation = regexp.MustCompile("// want .*[\"`]\\^(heap|box|string|growth|closure):")
 
-func readFixture(t *testing.T, repo, name string) *fixture {
+func readFixture(t *testing.T, repo, name, arch string) *fixture {
 	t.Helper()
 	f := &fixture{name: name, files: map[string][]byte{}}
 	tree := os.DirFS(repo)
@@ -53,7 +53,7 @@ func readFixture(t *testing.T, repo, name string) *fixture {
 		if f.files[file], err = fs.ReadFile(tree, file); err != nil || path.Ext(file) != ".go" {
 			return err
 		}
-		return f.scan(file)
+		return f.scan(file, arch)
 	})
 	if err != nil {
 		t.Fatal(err)
@@ -65,7 +65,7 @@ func readFixture(t *testing.T, repo, name string) *fixture {
 }
 
 // scan collects the roots and expectations of a file.
-func (f *fixture) scan(file string) error {
+func (f *fixture) scan(file, arch string) error {
 	fset := token.NewFileSet()
 	syntax, err := parser.ParseFile(fset, file, f.files[file], parser.ParseComments)
 	if err != nil {
@@ -101,7 +101,7 @@ func (f *fixture) scan(file string) error {
 			excused:  commentLine(fn.Doc, "// Excused: ") != nil,
 			expected: expectedIn(lineOf(fn.Pos()), lineOf(fn.End())),
 		}
-		if commentLine(fn.Doc, "// Unmeasured: ") != nil {
+		if commentLine(fn.Doc, "// Unmeasured: ") != nil || commentLine(fn.Doc, "// Unmeasured on "+arch+": ") != nil {
 			f.expected = slices.DeleteFunc(f.expected, func(l sourceLine) bool { return slices.Contains(root.expected, l) })
 		} else if path.Dir(file) == f.dir() {
 			f.roots = append(f.roots, root)

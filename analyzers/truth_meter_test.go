@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -79,10 +80,16 @@ records:
 }
 `
 
-// An allocationMeter is the path of the program of meterSource, linked with the fixtures.
-type allocationMeter string
+// A target is a machine to measure on.
+type target struct {
+	arch     string
+	emulator []string // none for this machine
+}
 
-func buildMeter(t *testing.T, fixtures []*fixture) allocationMeter {
+// An allocationMeter is the command that runs the program of meterSource, linked with the fixtures.
+type allocationMeter []string
+
+func buildMeter(t *testing.T, fixtures []*fixture, on target) allocationMeter {
 	t.Helper()
 	files := map[string][]byte{
 		"go.mod":  []byte("module " + fixtureModule + "\n\ngo 1.26.0\n"),
@@ -110,10 +117,11 @@ func buildMeter(t *testing.T, fixtures []*fixture) allocationMeter {
 	}
 	build := exec.Command("go", "build", "-o", "meter.exe", ".")
 	build.Dir = dir
+	build.Env = append(build.Environ(), "GOARCH="+on.arch)
 	if out, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("go build: %v\n%s", err, out)
 	}
-	return allocationMeter(filepath.Join(dir, "meter.exe"))
+	return slices.Concat(on.emulator, []string{filepath.Join(dir, "meter.exe")})
 }
 
 type measurement struct {
@@ -135,7 +143,7 @@ func (m allocationMeter) measure(t *testing.T, f *fixture, root fixtureRoot) (go
 
 func (m allocationMeter) measureOnce(t *testing.T, f *fixture, root fixtureRoot) measurement {
 	t.Helper()
-	cmd := exec.Command(string(m), root.at.String())
+	cmd := exec.Command(m[0], slices.Concat(m[1:], []string{root.at.String()})...)
 	cmd.Env = append(cmd.Environ(), "GODEBUG=memprofilerate=0", "GOGC=off", "GOMAXPROCS=1")
 	var stderr strings.Builder
 	cmd.Stderr = &stderr

@@ -1,7 +1,10 @@
 package analyzers_test
 
 import (
+	"os"
+	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -20,20 +23,37 @@ import (
 //
 //	// Excused: why       it allocates, which is checked, where the linter is to say nothing
 //	// Unmeasured: why    it is not run, and the expectations in its body are taken on trust
-func TestFixturesAreTrue(t *testing.T) {
+//
+// The second may name one architecture, as in "Unmeasured on arm64: why".
+func TestFixturesAreTrue(t *testing.T) { measureFixtures(t, target{arch: runtime.GOARCH}) }
+
+func TestFixturesAreTrueOnArm64(t *testing.T) {
+	if runtime.GOOS != "linux" || runtime.GOARCH == "arm64" {
+		t.Skip("qemu-user needs Linux, and an arm64 machine needs no emulator")
+	}
+	emulator, err := exec.LookPath("qemu-aarch64")
+	if err != nil && os.Getenv("CI") == "true" {
+		t.Fatal("qemu-aarch64 is missing, and CI must have it")
+	} else if err != nil {
+		t.Skip("qemu-aarch64 is missing")
+	}
+	measureFixtures(t, target{arch: "arm64", emulator: []string{emulator}})
+}
+
+func measureFixtures(t *testing.T, on target) {
 	repo, err := filepath.Abs("..")
 	if err != nil {
 		t.Fatal(err)
 	}
 	var fixtures []*fixture
 	for _, name := range allocationFixtures {
-		fixtures = append(fixtures, readFixture(t, repo, name))
+		fixtures = append(fixtures, readFixture(t, repo, name, on.arch))
 	}
-	meter := buildMeter(t, fixtures)
+	meter := buildMeter(t, fixtures, on)
 	for _, f := range fixtures {
 		t.Run(f.name, func(t *testing.T) {
 			t.Parallel()
-			findings := findingsByRoot(t, repo, f)
+			findings := findingsByRoot(t, repo, f, on)
 			confirmed := map[sourceLine]bool{}
 			for _, root := range f.roots {
 				count, isRoot := findings[root.at]
@@ -79,10 +99,10 @@ func checkRoot(t *testing.T, f *fixture, root fixtureRoot, findings int, got mea
 }
 
 // findingsByRoot gives each root's own verdict. Diagnostics cannot: a site that roots share is reported once.
-func findingsByRoot(t *testing.T, repo string, f *fixture) map[sourceLine]int {
+func findingsByRoot(t *testing.T, repo string, f *fixture, on target) map[sourceLine]int {
 	t.Helper()
 	result, err := checker.Check(t.Context(), checker.Options{
-		Config: buildgraph.Config{Dir: repo, Patterns: []string{"./" + f.dir() + "/..."}},
+		Config: buildgraph.Config{Dir: repo, Patterns: []string{"./" + f.dir() + "/..."}, Env: []string{"GOARCH=" + on.arch}},
 		Roots:  true,
 	})
 	if err != nil {

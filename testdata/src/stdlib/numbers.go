@@ -65,6 +65,8 @@ func digestIntoNil() []byte {
 	return digest.Sum(nil) // want "^growth:"
 }
 
+// Unmeasured on arm64: only a processor without the CRC32 instructions needs the table.
+//
 //hot:frame
 func checksumTable(raw []byte) uint32 {
 	return crc32.ChecksumIEEE(raw) // want `^heap: .*\[once\]`
