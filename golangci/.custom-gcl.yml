@@ -3,4 +3,6 @@ version: v2.15.0
 plugins:
   - module: github.com/zeroalloc/zeroalloc
     import: github.com/zeroalloc/zeroalloc/golangci
-    version: latest # pin a release: golangci-lint's cache cannot tell one "latest" from the next
+    # Put here what "go list -m -f '{{.Version}}' github.com/zeroalloc/zeroalloc@latest" prints:
+    # golangci-lint's cache cannot tell one "latest" from the next.
+    version: latest

@@ -33,7 +33,7 @@ func TestChildrenEnd(t *testing.T) {
 			must(os.WriteFile(filepath.Join(dir, "go.mod"), []byte("module game\n"), 0o600))
 			must(os.WriteFile(filepath.Join(dir, "game.go"), []byte("package game\n"), 0o600))
 			lint := exec.Command(filepath.Join(binDir, "zeroalloc-lint"), "-C", dir)
-			lint.Env = append(lint.Environ(), "GOFLAGS=-toolexec="+tool, "FIFO="+fifo, "TMPDIR="+temp)
+			lint.Env = append(lint.Environ(), "GOFLAGS=-toolexec="+tool, "FIFO="+fifo, "GOTMPDIR="+temp)
 			// A test that a script runs in the background would pass on its indifference to interrupts.
 			signal.Notify(make(chan os.Signal, 1), os.Interrupt)
 			err := lint.Start()

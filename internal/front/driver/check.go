@@ -24,6 +24,10 @@ func check(pass *analysis.Pass, s *survey, host Host, selfCheck *checker.SelfChe
 			err = fmt.Errorf("internal error: %v", cause)
 		}
 	}()
+	// go list -cover gives the host the files that the cover tool made, which declare its counters.
+	if slices.ContainsFunc(pass.Pkg.Scope().Names(), func(name string) bool { return strings.HasPrefix(name, "goCover_") }) {
+		return nil, errors.New("it was loaded with coverage counters: take -cover out of GOFLAGS")
+	}
 	if s.err != nil {
 		return nil, s.err
 	}

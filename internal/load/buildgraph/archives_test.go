@@ -103,7 +103,7 @@ func TestBuildArchives(t *testing.T) {
 		"tests":            {patterns: "./... ./onlytests", tests: true},
 		"compiler flags":   {patterns: "./high ./low", flags: "-gcflags=-N"},
 		"linker flags":     {patterns: "./cmd/b", env: "GOFLAGS=-ldflags=-s"},
-		"coverage":         {patterns: "./low", env: "GOFLAGS=-covermode=atomic", tests: true},
+		"coverage":         {patterns: "./low", env: "GOFLAGS=-coverpkg=./...", tests: true},
 		"dependency":       {patterns: "dep/... strings"},
 		"files":            {patterns: "high/high.go"},
 		"files with tests": {patterns: "low/low.go low/low_test.go", tests: true},

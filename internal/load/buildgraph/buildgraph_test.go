@@ -3,6 +3,7 @@ package buildgraph_test
 import (
 	"os"
 	"path/filepath"
+	"runtime/pprof"
 	"slices"
 	"strings"
 	"testing"
@@ -152,6 +153,25 @@ func TestProfileWithTwoMains(t *testing.T) {
 	expect(t, "given with the profile", paths(builds[1].Packages, given), "m/cmd/a m/high m/low")
 	expect(t, "is a test", builds[1].Test, false)
 	expect(t, "compiled twice", builds[0].Package("m/low").Archive != builds[1].Package("m/low").Archive, true)
+}
+
+// go list applies a profile only once go build has seen it, which must not change what we check.
+func TestNewProfileIsApplied(t *testing.T) {
+	if os.Getenv("CI") != "true" {
+		t.Skip("compiles the runtime again; set CI=true")
+	}
+	var profile strings.Builder // it holds the time, and so is in no cache
+	if err := pprof.StartCPUProfile(&profile); err != nil {
+		t.Skip(err)
+	}
+	pprof.StopCPUProfile()
+	c := buildgraph.Config{Dir: write(t, ""), Patterns: []string{"./cmd/b"}}
+	save(t, filepath.Join(c.Dir, "cmd/b/default.pgo"), profile.String())
+	before := load(t, c)[0].Package("m/low").Archive
+	if _, err := c.Go(t.Context(), "build", "-o", os.DevNull, "./cmd/b"); err != nil {
+		t.Fatal(err)
+	}
+	expect(t, "archive after go build", load(t, c)[0].Package("m/low").Archive, before)
 }
 
 func TestFailures(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 )
 
@@ -34,7 +35,10 @@ func (c Config) run(ctx context.Context, args []string) (stdout []byte, stderr s
 		return nil, "", err
 	}
 	// A go command that is killed leaves its work directory behind.
-	temp, err := os.MkdirTemp("", "zeroalloc")
+	temp, err := os.MkdirTemp(os.Getenv("GOTMPDIR"), "zeroalloc")
+	if err == nil {
+		temp, err = filepath.Abs(temp)
+	}
 	if err != nil {
 		return nil, "", err
 	}
@@ -42,7 +46,7 @@ func (c Config) run(ctx context.Context, args []string) (stdout []byte, stderr s
 
 	cmd := exec.CommandContext(ctx, cmp.Or(os.Getenv("ZEROALLOC_GO"), "go"), args...)
 	cmd.Dir = c.Dir
-	cmd.Env = append(append(cmd.Environ(), "TMPDIR="+temp, "TMP="+temp), c.Env...)
+	cmd.Env = append(append(cmd.Environ(), "GOTMPDIR="+temp), c.Env...)
 	var out, messages bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &out, &messages
 	err = runTree(cmd)
@@ -61,5 +65,5 @@ func (c Config) run(ctx context.Context, args []string) (stdout []byte, stderr s
 // buildFlags returns the flags for any command that compiles. Coverage is off, whatever GOFLAGS says:
 // its counters are in no program that ships, and the source that it makes is not the user's.
 func (c Config) buildFlags() []string {
-	return append([]string{"-buildvcs=false", "-cover=false"}, c.Flags...)
+	return append([]string{"-buildvcs=false", "-coverpkg=", "-cover=false"}, c.Flags...)
 }
