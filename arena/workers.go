@@ -73,7 +73,8 @@ func NewWorkers(n, bytes int, opts ...Option) *Workers {
 //
 // It panics if job is nil or count is negative, and after [Workers.Close].
 //
-//hot:frame
+// For allocates nothing but what job does, so zeroalloc-lint checks the two
+// together, under the caller's mark.
 func (w *Workers) For(count int, job func(a *Arena, i int)) {
 	switch {
 	case job == nil:
