@@ -11,32 +11,32 @@ import (
 
 // An application is a summary at one call.
 type application struct {
-	*frame
-	k       *call
-	s       *summary
-	at      ir.Instruction
-	turn    int               // tells apart the applications at one instruction
-	meaning map[*object]value // of the callee's objects, as things stood at the call
-	deeds   []deed            // its releases, in the caller's terms
-	marks   map[uint64]*object
+	*function
+	k        *call
+	s        *summary
+	at       ir.Instruction
+	turn     int               // tells apart the applications at one instruction
+	meaning  map[*object]value // of the callee's objects, as things stood at the call
+	releases []release         // its releases, in the caller's terms
+	marks    map[uint64]*object
 }
 
-// A stranger is the tag of an object that a callee made.
-type stranger struct {
+// A calleeObject is the tag of an object that a callee made.
+type calleeObject struct {
 	of   *object
 	turn int
 }
 
-func (f *frame) apply(k *call, s *summary) value { return f.newApplication(k, s, k.at, 0).run() }
+func (f *function) apply(k *call, s *summary) value { return f.newApplication(k, s, k.at, 0).run() }
 
-func (f *frame) newApplication(k *call, s *summary, at ir.Instruction, turn int) *application {
-	return &application{frame: f, k: k, s: s, at: at, turn: turn, meaning: map[*object]value{}, marks: map[uint64]*object{}}
+func (f *function) newApplication(k *call, s *summary, at ir.Instruction, turn int) *application {
+	return &application{function: f, k: k, s: s, at: at, turn: turn, meaning: map[*object]value{}, marks: map[uint64]*object{}}
 }
 
 func (a *application) run() value {
 	for _, d := range a.s.releases {
-		if d, ok := a.translateDeed(d); ok {
-			a.deeds = append(a.deeds, d)
+		if d, ok := a.translateRelease(d); ok {
+			a.releases = append(a.releases, d)
 		}
 	}
 	a.checkReads()
@@ -46,7 +46,7 @@ func (a *application) run() value {
 	for _, w := range a.s.writes {
 		stores = append(stores, a.prepareWrite(w)...)
 	}
-	for _, d := range a.deeds {
+	for _, d := range a.releases {
 		a.release(d)
 	}
 	for _, store := range stores {
@@ -68,10 +68,10 @@ func (a *application) checkReads() {
 		}
 		if r.after == nil {
 			a.useFacts(facts, r, where)
-		} else if d, ok := a.translateDeed(*r.after); ok {
+		} else if d, ok := a.translateRelease(*r.after); ok {
 			live := facts.only(func(x fact) bool { return x.stale == nil })
 			a.reportStale(live.changed(func(x fact) fact { return a.afterRelease(x, d) }), r, r.at)
-			a.record(live, r, []deed{d})
+			a.record(live, r, []release{d})
 		}
 	}
 }
@@ -115,14 +115,14 @@ func (a *application) meaningOf(o *object) value {
 		memory.source, memory.arena = o.source, arena.obj
 		return value{{obj: memory, marks: a.state.marks}}
 	case o.kind == mark:
-		a.marks[o.bit] = a.newMark(a.at, stranger{o, a.turn})
+		a.marks[o.bit] = a.newMark(a.at, calleeObject{o, a.turn})
 		return valueOf(a.marks[o.bit])
 	case o.kind == zeroed:
-		mine := a.made(zeroed, a.at, stranger{o, a.turn})
+		mine := a.made(zeroed, a.at, calleeObject{o, a.turn})
 		mine.fn = o.fn
 		return valueOf(mine)
 	}
-	mine := a.fresh(a.at, stranger{o, a.turn})
+	mine := a.fresh(a.at, calleeObject{o, a.turn})
 	mine.source = o.source
 	return valueOf(mine)
 }
@@ -162,7 +162,7 @@ func (a *application) translateFact(theirs fact) value {
 	return a.resolve(theirs.obj).offset(theirs.in).changed(func(x fact) fact {
 		x.maybe = x.maybe || theirs.maybe
 		if theirs.obj.kind != taken {
-			for _, d := range a.deeds {
+			for _, d := range a.releases {
 				if d.isOfArena() {
 					x = a.afterRelease(x, d)
 				}
@@ -180,7 +180,7 @@ func (a *application) translateFact(theirs fact) value {
 			x.stale, x.guards = &why, a.k.guards
 		} else if theirs.ifSame != nil {
 			if target, ok := a.resolve(theirs.ifSame.target).certain(); ok {
-				d := deed{cause: theirs.ifSame.cause, target: target.obj, guards: a.k.guards}
+				d := release{cause: theirs.ifSame.cause, target: target.obj, guards: a.k.guards}
 				d.op, d.through = op.Reset, a.at // whether it was taken since the mark is settled
 				x = a.afterRelease(x, d)
 			}

@@ -6,7 +6,7 @@ import (
 )
 
 // builtin runs a call of a built-in function.
-func (f *frame) builtin(k *call) value {
+func (f *function) builtin(k *call) value {
 	switch source.Builtin(k.common) {
 	case "append":
 		f.useLists(k)
@@ -34,7 +34,7 @@ func (f *frame) builtin(k *call) value {
 	return valueOf(f.fresh(k.at, nil))
 }
 
-func (f *frame) copyElements(k *call, to, from value) {
+func (f *function) copyElements(k *call, to, from value) {
 	if op.HasPlainElements(k.common.Args[0].Type()) {
 		return
 	}

@@ -21,7 +21,7 @@ type call struct {
 	isCertain bool // it is made on every path to the point where it runs
 }
 
-func (f *frame) newCall(at ir.CallInstruction) *call {
+func (f *function) newCall(at ir.CallInstruction) *call {
 	k := &call{at: at, common: at.Common(), callee: f.value(at.Common().Value), guards: f.blockGuards(at.Block()), isCertain: true}
 	if k.common.IsInvoke() {
 		k.args, k.callee = []value{k.callee}, null
@@ -33,7 +33,7 @@ func (f *frame) newCall(at ir.CallInstruction) *call {
 }
 
 // call runs a call, and returns its results.
-func (f *frame) call(k *call) value {
+func (f *function) call(k *call) value {
 	callee, _ := k.callee.certain()
 	switch {
 	case source.Builtin(k.common) != "":
@@ -48,7 +48,7 @@ func (f *frame) call(k *call) value {
 	return f.skip(k)
 }
 
-func (f *frame) callFunc(k *call, fn *ir.Function) value {
+func (f *function) callFunc(k *call, fn *ir.Function) value {
 	if o := op.Of(op.Declared(fn)); o != op.None && len(k.args) > 0 && len(k.args) >= fn.Signature.Params().Len() {
 		return f.operate(k, o)
 	}
@@ -68,7 +68,7 @@ func (f *frame) callFunc(k *call, fn *ir.Function) value {
 	return f.skip(k)
 }
 
-func (f *frame) callbacksOf(k *call, fn *ir.Function) (all []callback) {
+func (f *function) callbacksOf(k *call, fn *ir.Function) (all []callback) {
 	for i, arg := range k.args[:min(len(k.args), len(fn.Params))] {
 		if x, ok := arg.certain(); ok && x.obj.fn != nil && typeid.IsFunc(fn.Params[i].Type()) {
 			all = append(all, callback{i, false, x.obj.fn})
@@ -86,7 +86,7 @@ func (f *frame) callbacksOf(k *call, fn *ir.Function) (all []callback) {
 }
 
 // matters reports whether a function is followed whatever it is given.
-func (f *frame) matters(fn *ir.Function) bool {
+func (f *function) matters(fn *ir.Function) bool {
 	return f.Reach.Releases(fn) || source.IsWrapper(fn) || fn.Parent() != nil && f.Reach.IsOwn(fn) ||
 		f.Reach.IsNearArena(fn) && (f.Reach.MayTake(fn) || returnsArena(fn))
 }
@@ -98,7 +98,7 @@ func returnsArena(fn *ir.Function) bool {
 
 // isWorthFollowing reports whether a function that neither takes nor releases could be told from one that
 // reads all its arguments and returns none of them.
-func (f *frame) isWorthFollowing(k *call, fn *ir.Function) bool {
+func (f *function) isWorthFollowing(k *call, fn *ir.Function) bool {
 	mayShare := f.Reach.IsOwn(fn) || isTracked(fn.Signature.Results())
 	return k.hasStaleArgument() || slices.ContainsFunc(slices.Concat(slices.Concat(k.args...), k.callee), func(x fact) bool {
 		return x.obj != nil && (x.obj.fn != nil && x.obj.fn != fn && f.matters(x.obj.fn) || mayShare && f.isWatched(x.obj))
@@ -115,7 +115,7 @@ func (k *call) hasStaleArgument() bool {
 }
 
 // skip stands for a call that is not followed: it reads and may write what it is given, and calls it back.
-func (f *frame) skip(k *call) value {
+func (f *function) skip(k *call) value {
 	f.useArguments(k)
 	f.runCallbacks(k)
 	for _, arg := range k.args {
@@ -139,7 +139,7 @@ func (f *frame) skip(k *call) value {
 
 // runCallbacks runs the functions among the arguments no times, once or twice, which shows what one turn
 // leaves to the next.
-func (f *frame) runCallbacks(k *call) {
+func (f *function) runCallbacks(k *call) {
 	for _, arg := range k.args {
 		if x, ok := arg.certain(); ok && x.obj.fn != nil && f.matters(x.obj.fn) && op.Of(op.Declared(x.obj.fn)) == op.None {
 			back := &call{at: k.at, common: k.common, callee: arg, guards: k.guards}

@@ -28,7 +28,7 @@ type Input struct {
 	Flow    *callgraph.Graph
 	Reach   *reach.Index
 	Arenas  *usage.Graph
-	Scratch scratch.Places
+	Scratch scratch.Vars
 }
 
 type analysis struct {
@@ -65,6 +65,6 @@ func (a *analysis) summaryOf(v variant) *summary {
 		return s
 	}
 	a.summaries[v] = nil
-	a.summaries[v] = a.newFrame(v).run()
+	a.summaries[v] = a.newFunction(v).run()
 	return a.summaries[v]
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // start returns the state on entry.
-func (f *frame) start() *state {
+func (f *function) start() *state {
 	s := &state{values: map[ir.Value]value{}, memory: map[*object]value{}}
 	give := func(v ir.Value, o *object) {
 		if op.IsArena(v.Type()) {
@@ -31,13 +31,13 @@ func (f *frame) start() *state {
 	return s
 }
 
-func (f *frame) parameter(i int) *object { return f.part(found, f.arguments, field(i)) }
+func (f *function) parameter(i int) *object { return f.part(found, f.arguments, field(i)) }
 
-func (f *frame) captured(i int) *object {
+func (f *function) captured(i int) *object {
 	return f.part(found, f.parameter(len(f.fn.Params)), field(i))
 }
 
-func (f *frame) value(v ir.Value) value {
+func (f *function) value(v ir.Value) value {
 	switch v := v.(type) {
 	case *ir.Global:
 		return valueOf(f.object(identity{kind: global, tag: v.Pkg.Pkg.Path() + "." + v.Name()}))
@@ -53,7 +53,7 @@ func (f *frame) value(v ir.Value) value {
 }
 
 // define sets a value. One that can be several things gets a name of its own, which a release can act on.
-func (f *frame) define(v ir.Value, facts value) {
+func (f *function) define(v ir.Value, facts value) {
 	if !isTracked(v.Type()) {
 		return
 	}
@@ -66,9 +66,9 @@ func (f *frame) define(v ir.Value, facts value) {
 	f.values[v] = facts
 }
 
-func (f *frame) asArena(facts value, name ir.Value) value {
+func (f *function) asArena(facts value, name ir.Value) value {
 	return facts.changed(func(x fact) fact {
-		if x.obj = f.timeless(x.obj); x.obj != nil && x.obj.named == nil && x.obj.kind != forgotten {
+		if x.obj = f.unwritten(x.obj); x.obj != nil && x.obj.named == nil && x.obj.kind != forgotten {
 			x.obj.named = name
 		}
 		return x

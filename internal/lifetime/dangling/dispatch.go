@@ -21,7 +21,7 @@ type targets struct {
 	allRelease bool
 }
 
-func (f *frame) targetsOf(at ir.CallInstruction) targets {
+func (f *function) targetsOf(at ir.CallInstruction) targets {
 	t, ok := f.targets[at]
 	if ok {
 		return t
@@ -40,7 +40,7 @@ func (f *frame) targetsOf(at ir.CallInstruction) targets {
 }
 
 // callAny runs each function that a dynamic call can be of, and joins the outcomes.
-func (f *frame) callAny(k *call) (results value) {
+func (f *function) callAny(k *call) (results value) {
 	t := f.targetsOf(k.at)
 	if len(t.funcs) == 0 {
 		return f.skip(k)

@@ -56,7 +56,7 @@ func (gs guards) and(g guard) guards {
 }
 
 // isSet returns the guard that says that v is true, or not zero.
-func (f *frame) isSet(v ir.Value) guard {
+func (f *function) isSet(v ir.Value) guard {
 	switch v := v.(type) {
 	case *ir.UnOp:
 		if v.Op == token.NOT {
@@ -81,14 +81,14 @@ func (f *frame) isSet(v ir.Value) guard {
 	return guard{subjectOf(v), true, f.bornAt(v)}
 }
 
-func (f *frame) areEqual(x, y ir.Value) guard {
+func (f *function) areEqual(x, y ir.Value) guard {
 	if source.IsZero(y) {
 		return f.isSet(x).not()
 	}
 	return f.compare(token.EQL, x, y)
 }
 
-func (f *frame) compare(op token.Token, x, y ir.Value) guard {
+func (f *function) compare(op token.Token, x, y ir.Value) guard {
 	return guard{comparison{op, subjectOf(x), subjectOf(y)}, true, max(f.bornAt(x), f.bornAt(y))}
 }
 
@@ -112,7 +112,7 @@ func subjectOf(v ir.Value) any {
 }
 
 // edgeGuard returns what is known on going from one block to another.
-func (f *frame) edgeGuard(from, to *ir.BasicBlock) (g guard, ok bool) {
+func (f *function) edgeGuard(from, to *ir.BasicBlock) (g guard, ok bool) {
 	branch, ok := from.Control().(*ir.If)
 	if !ok || from.Succs[0] == from.Succs[1] {
 		return guard{}, false
@@ -124,7 +124,7 @@ func (f *frame) edgeGuard(from, to *ir.BasicBlock) (g guard, ok bool) {
 }
 
 // blockGuards returns the nearest conditions that hold in a block.
-func (f *frame) blockGuards(b *ir.BasicBlock) (all guards) {
+func (f *function) blockGuards(b *ir.BasicBlock) (all guards) {
 	for ; b != nil && len(all) < maxGuards; b = b.Idom() {
 		if len(b.Preds) == 1 {
 			if g, ok := f.edgeGuard(b.Preds[0], b); ok {
@@ -136,7 +136,7 @@ func (f *frame) blockGuards(b *ir.BasicBlock) (all guards) {
 }
 
 // truthOf returns whether v is true or not zero, if a constant or some guards say so.
-func (f *frame) truthOf(v ir.Value, known guards) (truth, ok bool) {
+func (f *function) truthOf(v ir.Value, known guards) (truth, ok bool) {
 	switch v := v.(type) {
 	case *ir.Const:
 		isFalse := v.Value != nil && v.Value.Kind() == constant.Bool && !constant.BoolVal(v.Value)

@@ -11,7 +11,7 @@ import (
 )
 
 // step runs an instruction.
-func (f *frame) step(instr ir.Instruction) {
+func (f *function) step(instr ir.Instruction) {
 	switch instr := instr.(type) {
 	case *ir.Call:
 		f.define(instr, f.call(f.newCall(instr)))
@@ -53,7 +53,7 @@ func (f *frame) step(instr ir.Instruction) {
 }
 
 // useOperands notes what an instruction reads besides a load.
-func (f *frame) useOperands(v ir.Value) {
+func (f *function) useOperands(v ir.Value) {
 	switch v := v.(type) {
 	case *ir.BinOp:
 		if !source.IsZero(v.X) && !source.IsZero(v.Y) { // a comparison with "" needs only the length
@@ -78,7 +78,7 @@ func (f *frame) useOperands(v ir.Value) {
 	}
 }
 
-func (f *frame) useText(at ir.Instruction, v ir.Value) {
+func (f *function) useText(at ir.Instruction, v ir.Value) {
 	if typeid.IsString(v.Type()) {
 		f.use(at, v)
 	}
@@ -86,7 +86,7 @@ func (f *frame) useText(at ir.Instruction, v ir.Value) {
 
 func isCopy(v *ir.Convert) bool { return typeid.IsString(v.X.Type()) != typeid.IsString(v.Type()) }
 
-func (f *frame) evaluate(v ir.Value) value {
+func (f *function) evaluate(v ir.Value) value {
 	at := v.(ir.Instruction)
 	switch v := v.(type) {
 	case *ir.Phi:
@@ -156,7 +156,7 @@ func asserted(v value, t types.Type) value {
 	})
 }
 
-func (f *frame) tuple(parts []ir.Value) value {
+func (f *function) tuple(parts []ir.Value) value {
 	whole := null
 	for i, part := range parts {
 		if isTracked(part.Type()) {
@@ -166,7 +166,7 @@ func (f *frame) tuple(parts []ir.Value) value {
 	return whole
 }
 
-func (f *frame) inTuple(at ir.Instruction, isTuple bool, i int, v value) value {
+func (f *function) inTuple(at ir.Instruction, isTuple bool, i int, v value) value {
 	if isTuple {
 		return valueOf(f.fresh(at, "tuple")).with(field(i), v)
 	}
@@ -174,6 +174,6 @@ func (f *frame) inTuple(at ir.Instruction, isTuple bool, i int, v value) value {
 }
 
 // anyItem returns a value from a map.
-func (f *frame) anyItem(at ir.Instruction, m ir.Value) value {
+func (f *function) anyItem(at ir.Instruction, m ir.Value) value {
 	return f.join(f.load(f.value(m).offset(anyElement), nil).only(fact.isArenaMemory).uncertain(), valueOf(f.fresh(at, nil)))
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/scratch"
 )
 
-func (f *frame) contents(s *state, o *object) value {
+func (f *function) contents(s *state, o *object) value {
 	switch {
 	case s.memory[o] != nil:
 		return s.memory[o]
@@ -20,7 +20,7 @@ func (f *frame) contents(s *state, o *object) value {
 }
 
 // read returns a part of a value. An element may be any arena memory that was put among the elements.
-func (f *frame) read(whole value, p path) value {
+func (f *function) read(whole value, p path) value {
 	part := f.get(whole, p)
 	if general := p.general(); general != p && !slices.ContainsFunc(whole, func(x fact) bool { return x.at == p }) {
 		if among := f.get(whole, general).only(fact.isArenaMemory); len(among) > 0 {
@@ -31,7 +31,7 @@ func (f *frame) read(whole value, p path) value {
 }
 
 // write returns a value with a part replaced, or if that is not certain, perhaps replaced.
-func (f *frame) write(whole value, p path, part value, isCertain bool) value {
+func (f *function) write(whole value, p path, part value, isCertain bool) value {
 	general := p.general()
 	if general != p || slices.Contains([]rune(p), anyIndex) {
 		// Whoever fills a list anew does not go on to read what it held before.
@@ -48,7 +48,7 @@ func (f *frame) write(whole value, p path, part value, isCertain bool) value {
 }
 
 // load returns what an address refers to. The place is its scratch place, or nil.
-func (f *frame) load(addr value, place *scratch.Place) (loaded value) {
+func (f *function) load(addr value, place *scratch.Var) (loaded value) {
 	if x, ok := addr.certain(); ok && slices.ContainsFunc(f.memory[x.obj], func(y fact) bool { return y.at == x.in && y.at != "" }) {
 		addr = value{x} // what was stored through this pointer is there, whichever object it is
 	}
@@ -70,7 +70,7 @@ func (f *frame) load(addr value, place *scratch.Place) (loaded value) {
 }
 
 // leftOver returns the arena memory that a scratch place held when the function was called.
-func (f *frame) leftOver(place *scratch.Place) fact {
+func (f *function) leftOver(place *scratch.Var) fact {
 	x := fact{obj: f.object(identity{kind: taken, tag: place}), maybe: true}
 	x.obj.place = place
 	for _, d := range f.done {
@@ -81,9 +81,9 @@ func (f *frame) leftOver(place *scratch.Place) fact {
 	return x
 }
 
-func (f *frame) loadValue(load *ir.Load) {
+func (f *function) loadValue(load *ir.Load) {
 	addr := f.value(load.X)
-	var place *scratch.Place
+	var place *scratch.Var
 	if !hasParts(load.Type()) {
 		place = f.Scratch.At(load.X)
 	}
@@ -100,7 +100,7 @@ func (f *frame) loadValue(load *ir.Load) {
 }
 
 // backings returns the facts that a slice has for being loaded from an address.
-func (f *frame) backings(addr value) (facts value) {
+func (f *function) backings(addr value) (facts value) {
 	for _, x := range addr {
 		if x.at == "" && x.obj != nil && x.obj.kind != taken && x.obj.kind != global && x.in.general() == x.in {
 			facts = append(facts, fact{obj: f.part(backing, x.obj, x.in), maybe: true})
@@ -109,7 +109,7 @@ func (f *frame) backings(addr value) (facts value) {
 	return normal(facts)
 }
 
-func (f *frame) store(addr, v value) {
+func (f *function) store(addr, v value) {
 	for _, x := range addr {
 		if x.at != "" || x.obj == nil || x.obj.kind == forgotten || x.obj.kind == backing {
 			continue
@@ -128,7 +128,7 @@ func (f *frame) store(addr, v value) {
 }
 
 // detach frees the slices that were loaded from an address from its object, unless they are stored back.
-func (f *frame) detach(addr fact, stored value) {
+func (f *function) detach(addr fact, stored value) {
 	isDetached := func(o *object) bool {
 		return o != nil && o.kind == backing && o.parent == addr.obj && o.in.startsWith(addr.in) &&
 			!slices.ContainsFunc(stored, func(x fact) bool {
@@ -145,7 +145,7 @@ func (f *frame) detach(addr fact, stored value) {
 
 // overwrite allows for a call that may have written anything at an address. Live arena memory, arenas and
 // marks are taken to stay.
-func (f *frame) overwrite(by ir.Instruction, addr value) {
+func (f *function) overwrite(by ir.Instruction, addr value) {
 	for _, x := range addr {
 		if x.obj == nil || x.obj.kind == forgotten || x.obj.fn != nil || x.obj.kind == backing {
 			continue

@@ -14,7 +14,7 @@ type path string
 const (
 	anyIndex      = 0xF000 // stands for all elements; only arena memory is noted there
 	constantIndex = 0x10000
-	variableIndex = 0x20000 // plus a number that the frame gives to the index
+	variableIndex = 0x20000 // plus a number that the analysis gives to the index
 
 	anyElement = path(rune(anyIndex))
 )
@@ -41,7 +41,7 @@ const (
 	zeroed    // made by an instruction, and empty
 	taken     // arena memory
 	mark      // an arena.Mark
-	forgotten // any of those that the frame has lost track of
+	forgotten // any of those that the analysis has lost track of
 
 	// These are named after their parent.
 	found   // the value that lay in a part of the parent, or what that points to
@@ -53,7 +53,7 @@ const (
 // maxDepth bounds the pointers on the way from an argument to an object.
 const maxDepth = 6
 
-// An identity tells the objects of a frame apart.
+// An identity tells the objects of a function apart.
 type identity struct {
 	kind   objectKind
 	parent *object
@@ -72,7 +72,7 @@ type object struct {
 
 	source ir.Instruction // the call that takes it from an arena or a pool
 	arena  *object        // that it is taken from
-	place  *scratch.Place // that it is loaded from
+	place  *scratch.Var   // that it is loaded from
 	fn     *ir.Function   // of a func value
 	named  ir.Value       // a value that is it, if it is an arena
 	bit    uint64         // of a mark
@@ -84,7 +84,7 @@ type object struct {
 	hasBacking       bool
 }
 
-func (f *frame) object(id identity) *object {
+func (f *function) object(id identity) *object {
 	if o := f.objects[id]; o != nil {
 		return o
 	}
@@ -104,29 +104,29 @@ func (f *frame) object(id identity) *object {
 	return o
 }
 
-func (f *frame) made(kind objectKind, at ir.Instruction, tag any) *object {
+func (f *function) made(kind objectKind, at ir.Instruction, tag any) *object {
 	return f.object(identity{kind: kind, at: at, tag: tag})
 }
 
-func (f *frame) part(kind objectKind, parent *object, in path) *object {
+func (f *function) part(kind objectKind, parent *object, in path) *object {
 	return f.object(identity{kind: kind, parent: parent, in: in})
 }
 
 // fresh returns a symbol for a value of which nothing is known.
-func (f *frame) fresh(at ir.Instruction, tag any) *object {
+func (f *function) fresh(at ir.Instruction, tag any) *object {
 	return f.part(found, f.made(unseen, at, tag), "")
 }
 
-// timeless returns the object that o is if no call has written on the way to it. That is assumed of arenas.
-func (f *frame) timeless(o *object) *object {
+// unwritten returns the object that o is if no call has written on the way to it. That is assumed of arenas.
+func (f *function) unwritten(o *object) *object {
 	if o == nil || o.parent == nil {
 		return o
 	}
-	return f.part(o.kind, f.timeless(o.parent), o.in)
+	return f.part(o.kind, f.unwritten(o.parent), o.in)
 }
 
 // anyOf returns what stands for o and for its like in the other elements of the lists on the way to it.
-func (f *frame) anyOf(o *object) *object {
+func (f *function) anyOf(o *object) *object {
 	if o.kind != found || o.isInput || o.at != nil || o.parent.isRefilled {
 		return o
 	}
@@ -138,7 +138,7 @@ func (f *frame) anyOf(o *object) *object {
 }
 
 // index returns the step to an element.
-func (f *frame) index(i ir.Value) path {
+func (f *function) index(i ir.Value) path {
 	if c, ok := i.(*ir.Const); ok && c.Value != nil && c.Uint64() < variableIndex-constantIndex {
 		return path(rune(constantIndex + c.Uint64()))
 	}
@@ -149,14 +149,14 @@ func (f *frame) index(i ir.Value) path {
 	return f.indexSteps[i]
 }
 
-func (f *frame) bornAt(v ir.Value) int {
+func (f *function) bornAt(v ir.Value) int {
 	if instr, ok := v.(ir.Instruction); ok && instr.Block() != nil {
 		return f.order[instr.Block().Index]
 	}
 	return -1
 }
 
-func (f *frame) bornOf(p path) int {
+func (f *function) bornOf(p path) int {
 	born := -1
 	for _, step := range p {
 		if step >= variableIndex {
@@ -167,7 +167,7 @@ func (f *frame) bornOf(p path) int {
 }
 
 // isWatched reports whether it is worth following a call to see what becomes of o.
-func (f *frame) isWatched(o *object) bool {
+func (f *function) isWatched(o *object) bool {
 	if o.leadsToRelease || o.holdsArenaMemory || o.isInput && f.isHelper {
 		return true
 	}

@@ -10,9 +10,9 @@ import (
 )
 
 // operate runs a function of package arena or sync.Pool.
-func (f *frame) operate(k *call, o op.Op) value {
+func (f *function) operate(k *call, o op.Op) value {
 	first, _ := k.args[0].certain()
-	d := deed{cause: cause{op: o, release: k.at, through: k.at}, target: first.obj, guards: k.guards, isCertain: k.isCertain}
+	d := release{cause: cause{op: o, call: k.at, through: k.at}, target: first.obj, guards: k.guards, isCertain: k.isCertain}
 	var result value
 	switch o {
 	case op.Take, op.Text, op.Push, op.Append:
@@ -69,7 +69,7 @@ func (k *call) typePut() types.Type {
 	return nil
 }
 
-func (f *frame) take(k *call, o op.Op, arena *object) value {
+func (f *function) take(k *call, o op.Op, arena *object) value {
 	memory := f.made(taken, k.at, arena)
 	memory.source, memory.arena = k.at, arena
 	result := value{{obj: memory, marks: f.marks}}
@@ -96,7 +96,7 @@ func (f *frame) take(k *call, o op.Op, arena *object) value {
 }
 
 // newMark makes a mark. No memory that exists is newer than it.
-func (f *frame) newMark(at ir.Instruction, tag any) *object {
+func (f *function) newMark(at ir.Instruction, tag any) *object {
 	m := f.made(mark, at, tag)
 	if m.bit == 0 {
 		m.bit = 1 << f.markCount // 0 past the 64th, whose Rewind releases nothing

@@ -9,12 +9,12 @@ import (
 )
 
 const (
-	maxDeeds = 24 // releases of what its caller can name that a function is known to make
-	maxTurns = 8  // of a rotation that are counted
+	maxReleases = 24 // releases of what its caller can name that a function is known to make
+	maxTurns    = 8  // of a rotation that are counted
 )
 
 // afterRelease returns what becomes of a fact.
-func (f *frame) afterRelease(x fact, d deed) fact {
+func (f *function) afterRelease(x fact, d release) fact {
 	if x.obj == nil || x.stale != nil {
 		return x
 	}
@@ -50,7 +50,7 @@ func (f *frame) afterRelease(x fact, d deed) fact {
 }
 
 // isFrom reports whether some memory is taken from an arena.
-func (f *frame) isFrom(memory, arena *object) bool {
+func (f *function) isFrom(memory, arena *object) bool {
 	if place := memory.place; place != nil {
 		name := arena.named
 		if arena.kind == current {
@@ -63,8 +63,8 @@ func (f *frame) isFrom(memory, arena *object) bool {
 	return from == arena || from != nil && from.named != nil && arena.named != nil && f.Arenas.Same(from.named, arena.named)
 }
 
-// release makes stale all that refers to the target of a deed.
-func (f *frame) release(d deed) {
+// release makes stale all that refers to the target of a release.
+func (f *function) release(d release) {
 	if d.target.kind == forgotten {
 		return
 	}
@@ -88,7 +88,7 @@ func (f *frame) release(d deed) {
 		earlier := f.done[i]
 		d.turns, d.isCertain = min(d.turns+earlier.turns, maxTurns), d.isCertain || earlier.isCertain
 		f.done[i] = d
-	case len(f.done) < maxDeeds:
+	case len(f.done) < maxReleases:
 		f.done = append(f.done, d)
 	}
 }

@@ -13,7 +13,7 @@ type state struct {
 	values map[ir.Value]value
 	memory map[*object]value // of the objects that have been written
 	marks  uint64            // that may have been made
-	done   []deed
+	done   []release
 	defers []*ir.Defer // that may be pending, in order
 }
 
@@ -43,7 +43,7 @@ func (s *state) assume(g guard) {
 		}
 		return x
 	})
-	s.done = slices.DeleteFunc(s.done, func(d deed) bool { return slices.Contains(d.guards, g.not()) })
+	s.done = slices.DeleteFunc(s.done, func(d release) bool { return slices.Contains(d.guards, g.not()) })
 }
 
 // note records that a guard holds on every path so far.
@@ -60,7 +60,7 @@ func (s *state) note(g guard) {
 }
 
 // merge joins another state into s, and reports whether that changed it.
-func (f *frame) merge(s, other *state) (changed bool) {
+func (f *function) merge(s, other *state) (changed bool) {
 	joined := func(v, w value) value {
 		if len(v) > 0 && len(v) == len(w) && &v[0] == &w[0] {
 			return v
@@ -82,10 +82,10 @@ func (f *frame) merge(s, other *state) (changed bool) {
 			s.defers, changed = append(s.defers, d), true
 		}
 	}
-	return s.mergeDeeds(other.done) || changed
+	return s.mergeReleases(other.done) || changed
 }
 
-func (s *state) mergeDeeds(other []deed) (changed bool) {
+func (s *state) mergeReleases(other []release) (changed bool) {
 	for i, d := range s.done {
 		both := d
 		both.isCertain = false
@@ -125,7 +125,7 @@ func inOrder(values map[ir.Value]value) []ir.Value {
 }
 
 // forget drops the names that a loop gives anew in its next turn: those from a block on, by its order.
-func (f *frame) forget(s *state, from int) {
+func (f *function) forget(s *state, from int) {
 	isRenewed := func(g guard) bool { return g.born >= from }
 	s.change(func(x fact) fact {
 		x.guards = x.guards.without(isRenewed)

@@ -19,7 +19,7 @@ const (
 type summary struct {
 	fn       *ir.Function
 	reads    []read
-	releases []deed // their guards are about the function's parameters, and its results as a result of nil
+	releases []release // their guards are about the function's parameters, and its results as a result of nil
 	writes   []write
 	results  value // nil if it never returns
 }
@@ -37,7 +37,7 @@ type exit struct {
 	results value
 }
 
-func (f *frame) leave(ret *ir.Return) {
+func (f *function) leave(ret *ir.Return) {
 	for _, v := range ret.Results {
 		f.reportStale(f.withHeld(f.value(v)), read{at: ret}, ret)
 	}
@@ -51,7 +51,7 @@ func (f *frame) leave(ret *ir.Return) {
 	f.exits = append(f.exits, exit{ret, &state{memory: f.clone().memory, values: map[ir.Value]value{}, done: slices.Clone(f.done)}, results})
 }
 
-func (f *frame) summarize() *summary {
+func (f *function) summarize() *summary {
 	s := &summary{fn: f.fn, reads: f.reads}
 	if len(f.exits) == 0 {
 		return s
@@ -98,7 +98,7 @@ func (f *frame) summarize() *summary {
 }
 
 // outline returns the contents of an object, or if there is much to say, only the arena memory among them.
-func (f *frame) outline(o *object, contents value) value {
+func (f *function) outline(o *object, contents value) value {
 	if len(contents) <= maxWritten {
 		return contents
 	}
@@ -108,7 +108,7 @@ func (f *frame) outline(o *object, contents value) value {
 
 // resultGuards returns what the results are whenever a release has been made, so that a caller who tests
 // them may go on using the memory.
-func (f *frame) resultGuards(d deed) (all guards) {
+func (f *function) resultGuards(d release) (all guards) {
 	for i := range f.fn.Signature.Results().Len() {
 		seen := map[bool]bool{}
 		for _, e := range f.exits {
@@ -146,8 +146,8 @@ func returned(ret *ir.Return, i int) ir.Value {
 
 // repeat runs a marked function frame after frame, to see whether memory that it leaves in a scratch place
 // is still there to be read after its arena has come round.
-func (f *frame) repeat(s *summary) {
-	if len(f.exits) == 0 || !slices.ContainsFunc(s.releases, func(d deed) bool { return d.isOfArena() && d.isCertain && d.op != op.Rewind }) {
+func (f *function) repeat(s *summary) {
+	if len(f.exits) == 0 || !slices.ContainsFunc(s.releases, func(d release) bool { return d.isOfArena() && d.isCertain && d.op != op.Rewind }) {
 		return
 	}
 	again := *s

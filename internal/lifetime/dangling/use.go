@@ -12,30 +12,30 @@ import (
 type read struct {
 	obj       *object
 	at        ir.Instruction // the innermost one on the way to it that can hold a finding, if any
-	after     *deed          // a release of an arena that may come first, or nil
+	after     *release       // a release of an arena that may come first, or nil
 	isPut     bool
 	isDeep    bool // it may read what the object holds, too
 	isCertain bool // the function has not put anything else in its place
 }
 
-func (f *frame) use(at ir.Instruction, v ir.Value) { f.useFacts(f.value(v), read{at: at}, at) }
+func (f *function) use(at ir.Instruction, v ir.Value) { f.useFacts(f.value(v), read{at: at}, at) }
 
 // useArguments stands for a callee that reads all that it is given.
-func (f *frame) useArguments(k *call) {
+func (f *function) useArguments(k *call) {
 	for _, arg := range k.args {
 		f.useFacts(f.withHeld(arg), read{at: k.at, isDeep: true}, k.at)
 	}
 }
 
 // useLists stands for a call that reads its arguments, and only moves the pointers in them.
-func (f *frame) useLists(k *call) {
+func (f *function) useLists(k *call) {
 	for _, arg := range k.args {
 		f.useFacts(arg, read{at: k.at}, k.at)
 	}
 }
 
 // withHeld adds to a value what the structs and lists that this function made for it hold.
-func (f *frame) withHeld(v value) value {
+func (f *function) withHeld(v value) value {
 	all := v
 	for _, x := range v {
 		if x.obj != nil && x.obj.kind == zeroed && x.obj.fn == nil && x.in == "" {
@@ -45,19 +45,19 @@ func (f *frame) withHeld(v value) value {
 	return all
 }
 
-func (f *frame) useFacts(facts value, r read, where ir.Instruction) {
+func (f *function) useFacts(facts value, r read, where ir.Instruction) {
 	f.reportStale(facts, r, where)
 	f.record(facts, r, f.done)
 }
 
 // record notes a use for the callers, which know whether the memory is stale, or from an arena that some
 // earlier releases reset.
-func (f *frame) record(facts value, r read, earlier []deed) {
+func (f *function) record(facts value, r read, earlier []release) {
 	if !f.isFinal {
 		return
 	}
 	isDirect := r.obj == nil
-	add := func(after *deed) {
+	add := func(after *release) {
 		r.after = after
 		isSame := func(other read) bool {
 			return other.obj == r.obj && other.isDeep == r.isDeep && (other.after == nil) == (after == nil) && (after == nil || after.isLike(*other.after))
@@ -85,7 +85,7 @@ func (f *frame) record(facts value, r read, earlier []deed) {
 }
 
 // reportStale reports a use of stale facts, and then forgets that they are, so that one fault is one finding.
-func (f *frame) reportStale(facts value, r read, where ir.Instruction) {
+func (f *function) reportStale(facts value, r read, where ir.Instruction) {
 	for _, x := range facts {
 		if x.stale == nil {
 			continue
@@ -97,7 +97,7 @@ func (f *frame) reportStale(facts value, r read, where ir.Instruction) {
 			f.list.Add(finding.Dangling, where, false, func() finding.Finding { return f.describe(x, r, where) })
 		}
 		f.change(func(y fact) fact {
-			if y.stale != nil && y.stale.release == x.stale.release && y.stale.source == x.stale.source {
+			if y.stale != nil && y.stale.call == x.stale.call && y.stale.source == x.stale.source {
 				y.stale, y.guards = nil, nil
 			}
 			return y

@@ -21,7 +21,7 @@ type fact struct {
 	marks uint64 // made before the arena memory was taken
 	age   int    // turns of its rotation since then
 	// ifSame has released the arena memory if two of the arenas that the caller supplies are one.
-	ifSame *deed
+	ifSame *release
 }
 
 // A value is a sorted list of facts, which is never changed. Those of a part hide those of the whole, which
@@ -151,7 +151,7 @@ func (v value) with(p path, part value) value {
 }
 
 // get returns a part of v.
-func (f *frame) get(v value, p path) value {
+func (f *function) get(v value, p path) value {
 	part := f.at(v, p)
 	for _, x := range v {
 		if len(x.at) > len(p) && x.at.startsWith(p) {
@@ -163,7 +163,7 @@ func (f *frame) get(v value, p path) value {
 }
 
 // at returns the facts that stand for a part of v as a whole.
-func (f *frame) at(v value, p path) (facts []fact) {
+func (f *function) at(v value, p path) (facts []fact) {
 	longest := -1
 	for _, x := range v {
 		if p.startsWith(x.at) {
@@ -188,7 +188,7 @@ func (f *frame) at(v value, p path) (facts []fact) {
 }
 
 // join returns a value that may be either of two.
-func (f *frame) join(v, w value) value {
+func (f *function) join(v, w value) value {
 	if len(v) == 0 || slices.EqualFunc(v, w, fact.equals) {
 		return w
 	}
@@ -209,7 +209,7 @@ func (f *frame) join(v, w value) value {
 }
 
 // thinned forgets the alternatives of which nothing will ever be said, where a part has several.
-func (f *frame) thinned(v value) value {
+func (f *function) thinned(v value) value {
 	isThinned := false
 	for i, j := 0, 0; i < len(v); i = j {
 		count := 0

@@ -17,7 +17,7 @@ type call struct {
 	args    []*node
 	result  *node
 	callees []*context
-	leaving *outing
+	leaving *libraryCall
 }
 
 // A target is a function that a call runs, with what it gets.
@@ -75,12 +75,12 @@ func (k *call) postpone(given []*node, follow func()) {
 	if k.result == nil && !slices.ContainsFunc(given, func(n *node) bool { return n != nil && !n.isFinal }) {
 		return
 	}
-	supply := &trace{follow: follow}
+	supply := &derivation{follow: follow}
 	supplied := func(at path) fact { return fact{at, pointer{to: k.unfollowed}} }
 	k.add(k.result, supplied(anywhere), supply, site{})
 	filled := map[pointer]bool{}
-	var fill func(*trace)
-	fill = func(t *trace) {
+	var fill func(*derivation)
+	fill = func(t *derivation) {
 		if o := t.to; o.kind == local && !filled[t.pointer] && !supply.isDemanded {
 			filled[t.pointer] = true
 			if o.fn == nil { // the variables of a closure can change, but not which they are

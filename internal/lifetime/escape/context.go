@@ -32,8 +32,8 @@ type context struct {
 	nodes         map[ir.Value]*node
 	callers       []*call // several if it is shared or recursive
 
-	isCold bool    // under //hot:cold or //hot:trust
-	outing *outing // that it is under, or nil
+	isCold  bool         // under //hot:cold or //hot:trust
+	library *libraryCall // that it is under, or nil
 }
 
 // A site is an instruction in a context.
@@ -43,8 +43,8 @@ type site struct {
 }
 
 type copyKey struct {
-	fn     *ir.Function
-	outing *outing
+	fn      *ir.Function
+	library *libraryCall
 }
 
 type contextKey struct {
@@ -72,11 +72,11 @@ func (a *analysis) newContext(fn *ir.Function, root *origin, types typeid.Args) 
 func (k *call) calleeContext(fn *ir.Function, types typeid.Args) *context {
 	key := contextKey{copyKey{fn: fn}, k.context, k.instr, k.root.pkg == k.Program.Source.PackageOf(fn), k.isCold || k.Policy.IsCold(fn) || k.Policy.Trusts(fn, k.root.pkg)}
 	limit := maxCopies
-	if key.outing = k.outingTo(fn); key.outing != nil {
+	if key.library = k.libraryCallTo(fn); key.library != nil {
 		limit = maxLibraryCopies
 	}
 	lastingParams := k.lastingArguments(fn)
-	isOrdinary := key.outing == nil && k.isOrdinary(fn, lastingParams)
+	isOrdinary := key.library == nil && k.isOrdinary(fn, lastingParams)
 	if isOrdinary {
 		key.caller, key.instr = nil, nil
 	}
@@ -89,13 +89,13 @@ func (k *call) calleeContext(fn *ir.Function, types typeid.Args) *context {
 			return c
 		}
 	}
-	if key.outing != nil {
-		if key.outing.contexts++; !key.outing.admits() {
+	if key.library != nil {
+		if key.library.contexts++; !key.library.admits() {
 			return nil
 		}
 	}
 	c := k.newContext(fn, k.root, types)
-	c.isCold, c.outing = key.isCold, key.outing
+	c.isCold, c.library = key.isCold, key.library
 	if key.caller != nil || isOrdinary {
 		c.flags, c.lastingParams = k.flagsFor(fn), lastingParams
 	}
@@ -130,7 +130,7 @@ func (c *context) node(v ir.Value) *node {
 	case c.isLasting(v):
 		return c.anyLasting
 	}
-	n = &node{outing: c.outing}
+	n = &node{library: c.library}
 	c.nodes[v] = n
 	switch v := v.(type) {
 	case *ir.Global:

@@ -68,7 +68,7 @@ func (k *call) callBack(t target, i int, args []*node) {
 // callValue calls the functions that a node holds. The call is as the source would have it, or nil.
 func (k *call) callValue(value *node, args []*node, as *ir.CallCommon) {
 	seen := map[*object]bool{}
-	value.watch(func(t *trace) {
+	value.watch(func(t *derivation) {
 		o := t.to
 		if o.kind == unfollowed {
 			k.whenNeeded(args, func() { k.demand(t) })
@@ -107,7 +107,7 @@ func (k *call) invoke(receiver *node, depth int) {
 		return !seen[key]
 	}
 	untyped := new(node)
-	receiver.watch(func(t *trace) {
+	receiver.watch(func(t *derivation) {
 		switch typ, step := k.dynamicType(t.at); {
 		case t.to.kind == unfollowed:
 			k.whenNeeded(append(slices.Clip(k.args), receiver), func() { k.demand(t) })
@@ -190,7 +190,7 @@ func (k *call) runAny(as *ir.CallCommon, receiver *node, args []*node) {
 // whenNeeded calls follow now if the call may be of a function that takes arena memory, and otherwise
 // postpones it.
 func (k *call) whenNeeded(given []*node, follow func()) {
-	if k.common.StaticCallee() != nil || k.Reach.CallMayTake(k.common) && (k.outing == nil || k.Reach.IsNearArena(k.fn)) {
+	if k.common.StaticCallee() != nil || k.Reach.CallMayTake(k.common) && (k.library == nil || k.Reach.IsNearArena(k.fn)) {
 		follow()
 	} else {
 		k.postpone(given, follow)

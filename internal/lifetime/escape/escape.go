@@ -35,7 +35,7 @@ type Input struct {
 	Policy  *policy.Policy
 	Reach   *reach.Index
 	Arenas  *usage.Graph
-	Scratch scratch.Places // Check fills in their arenas
+	Scratch scratch.Vars // Check fills in their arenas
 	Roots   []Root
 	// Reached are the user's functions that the roots can run. Those that are called back by a library
 	// that is not followed are checked as roots.
@@ -48,7 +48,7 @@ type analysis struct {
 
 	lasting, unfollowed, dataless *object
 	anyLasting                    *node // a value of any type from lasting memory
-	places                        map[*scratch.Place]*refill
+	places                        map[*scratch.Var]*refill
 	placeOrder                    []*refill
 	dynamicTypes                  []types.Type // by their step, less firstTypeStep
 	typeSteps                     map[string]path
@@ -65,7 +65,7 @@ type analysis struct {
 // Check adds the escapes to a list. It returns a root for each call that a frame makes on its way to an arena.
 func Check(in Input, list *verdict.List) (hot map[ir.Instruction]string) {
 	a := &analysis{
-		Input: in, anyLasting: new(node), places: map[*scratch.Place]*refill{}, typeSteps: map[string]path{},
+		Input: in, anyLasting: new(node), places: map[*scratch.Var]*refill{}, typeSteps: map[string]path{},
 		contexts: map[contextKey]*context{}, copies: map[copyKey]int{}, entered: map[*ir.Function][]*context{},
 		libraryFacts: map[ir.Instruction]*int{}, hot: map[ir.Instruction]string{},
 	}

@@ -24,10 +24,10 @@ type object struct {
 	made     site
 	contents *node
 
-	arena ir.Value       // that it is taken from, if known
-	place *scratch.Place // that it stands for
-	fn    *ir.Function   // of a func value
-	types typeid.Args    // of fn
+	arena ir.Value     // that it is taken from, if known
+	place *scratch.Var // that it stands for
+	fn    *ir.Function // of a func value
+	types typeid.Args  // of fn
 
 	isPublished bool
 	carries     bool     // it reaches arena memory, or a function that takes some
@@ -53,26 +53,26 @@ type fact struct {
 	pointer
 }
 
-// A trace is a fact, with the first way by which it came about.
-type trace struct {
+// A derivation is a fact, with the first way by which it came about.
+type derivation struct {
 	fact
-	from *trace
+	from *derivation
 	by   site // a store, call or return worth telling of, or zero
 
 	// A pointer to what is unfollowed keeps all its ways, which lead back to the calls that supply it.
-	others     []*trace
+	others     []*derivation
 	follow     func() // at the start of a way
 	isDemanded bool
 }
 
 // A node is a value in one context, or the contents of an object. It is nil if it cannot hold pointers.
 type node struct {
-	traces   []*trace
-	known    map[fact]*trace // once there are too many to search
-	sent     int             // how many traces the watchers have had
-	watchers []func(*trace)
-	isFinal  bool    // it gets no more facts
-	outing   *outing // that it is part of, or nil
+	derivations []*derivation
+	known       map[fact]*derivation // once there are too many to search
+	sent        int                  // how many derivations the watchers have had
+	watchers    []func(*derivation)
+	isFinal     bool         // it gets no more facts
+	library     *libraryCall // that it is part of, or nil
 }
 
 // A graph passes facts from node to node until there are no new ones.
@@ -81,7 +81,7 @@ type graph struct {
 	tasks   []func()
 }
 
-func (g *graph) add(n *node, f fact, from *trace, by site) {
+func (g *graph) add(n *node, f fact, from *derivation, by site) {
 	if n == nil || n.isFinal {
 		return
 	}
@@ -93,21 +93,21 @@ func (g *graph) add(n *node, f fact, from *trace, by site) {
 		}
 		return
 	}
-	if !n.outing.admits() {
+	if !n.library.admits() {
 		return
 	}
-	if n.sent == len(n.traces) {
+	if n.sent == len(n.derivations) {
 		g.pending = append(g.pending, n)
 	}
-	t := &trace{fact: f, from: from, by: by}
-	if n.traces = append(n.traces, t); n.known != nil {
+	t := &derivation{fact: f, from: from, by: by}
+	if n.derivations = append(n.derivations, t); n.known != nil {
 		n.known[f] = t
 	}
 }
 
 // demand follows the calls that supply a pointer to what is unfollowed.
-func (g *graph) demand(t *trace) {
-	for pending := []*trace{t}; len(pending) > 0; {
+func (g *graph) demand(t *derivation) {
+	for pending := []*derivation{t}; len(pending) > 0; {
 		t, pending = pending[len(pending)-1], pending[:len(pending)-1]
 		if t == nil || t.isDemanded {
 			continue
@@ -119,18 +119,18 @@ func (g *graph) demand(t *trace) {
 	}
 }
 
-func (n *node) find(f fact) *trace {
+func (n *node) find(f fact) *derivation {
 	const searched = 16
-	if n.known == nil && len(n.traces) > searched {
-		n.known = map[fact]*trace{}
-		for _, t := range n.traces {
+	if n.known == nil && len(n.derivations) > searched {
+		n.known = map[fact]*derivation{}
+		for _, t := range n.derivations {
 			n.known[t.fact] = t
 		}
 	}
 	if n.known != nil {
 		return n.known[f]
 	}
-	for _, t := range n.traces {
+	for _, t := range n.derivations {
 		if t.fact == f {
 			return t
 		}
@@ -139,14 +139,14 @@ func (n *node) find(f fact) *trace {
 }
 
 // watch calls f for each fact that n has or will get.
-func (n *node) watch(f func(*trace)) {
+func (n *node) watch(f func(*derivation)) {
 	if n == nil {
 		return
 	}
 	if !n.isFinal {
 		n.watchers = append(n.watchers, f)
 	}
-	for _, t := range n.traces[:n.sent] {
+	for _, t := range n.derivations[:n.sent] {
 		f(t)
 	}
 }
@@ -164,8 +164,8 @@ func (g *graph) solve() {
 		}
 		n := g.pending[0]
 		g.pending = g.pending[1:]
-		for n.sent < len(n.traces) {
-			t := n.traces[n.sent]
+		for n.sent < len(n.derivations) {
+			t := n.derivations[n.sent]
 			n.sent++
 			for _, f := range n.watchers {
 				f(t)
@@ -184,7 +184,7 @@ func (g *graph) move(from *node, part path, to *node, into path, by site) {
 	if to == nil || to.isFinal {
 		return
 	}
-	from.watch(func(t *trace) {
+	from.watch(func(t *derivation) {
 		if rest, ok := t.at.within(part); ok {
 			g.add(to, fact{into.then(rest), t.pointer}, t, by)
 		}
@@ -195,13 +195,13 @@ func (g *graph) copy(from, to *node) { g.move(from, "", to, "", site{}) }
 
 // offset makes one node refer to a part of what another refers to.
 func (g *graph) offset(from *node, part path, to *node) {
-	from.watch(func(t *trace) { g.add(to, fact{"", t.pointer.then(part)}, t, site{}) })
+	from.watch(func(t *derivation) { g.add(to, fact{"", t.pointer.then(part)}, t, site{}) })
 }
 
 func (g *graph) newObject(kind objectKind, made site) *object {
 	o := &object{kind: kind, made: made, contents: new(node), carries: kind == taken}
 	if made.context != nil && kind == local {
-		o.contents.outing = made.outing
+		o.contents.library = made.library
 	}
 	switch kind {
 	case lasting:
@@ -225,7 +225,7 @@ func (g *graph) whenCarrying(n *node, f func()) {
 			call()
 		}
 	}
-	n.watch(func(t *trace) {
+	n.watch(func(t *derivation) {
 		switch {
 		case f == nil:
 		case t.to.carries:

@@ -166,7 +166,7 @@ func (s site) convert(x ir.Value, to types.Type, n *node) {
 	from, to := s.types.Apply(x.Type()), s.types.Apply(to)
 	switch {
 	case op.IsUnsafePointer(from): // the memory may be seen as any type
-		s.node(x).watch(func(t *trace) { s.add(n, fact{"", pointer{to: t.to}.then(anywhere)}, t, site{}) })
+		s.node(x).watch(func(t *derivation) { s.add(n, fact{"", pointer{to: t.to}.then(anywhere)}, t, site{}) })
 	case op.IsUnsafePointer(to) && !op.HoldsPointers(from):
 		s.copy(s.anyLasting, n)
 	case typeid.IsString(from) != typeid.IsString(to) && !typeid.IsParam(from) && !typeid.IsParam(to): // a copy

@@ -15,7 +15,7 @@ func (s site) loadLatest(load *ir.Load, n *node) {
 	for _, store := range s.latestStores(load, base) {
 		_, target := s.staticAddress(store.Addr)
 		hidden := len(assigned)
-		s.node(store.Val).watch(func(t *trace) {
+		s.node(store.Val).watch(func(t *derivation) {
 			at, ok := target.then(t.at).within(part)
 			if ok && !slices.ContainsFunc(assigned[:hidden], at.startsWith) {
 				s.add(n, fact{at, t.pointer}, t, site{s.context, store})
@@ -27,12 +27,12 @@ func (s site) loadLatest(load *ir.Load, n *node) {
 			assigned = append(assigned, "")
 		}
 	}
-	s.node(load.X).watch(func(addr *trace) {
+	s.node(load.X).watch(func(addr *derivation) {
 		if addr.to.kind == unfollowed {
 			s.add(n, fact{anywhere, addr.pointer}, addr, site{})
 			return
 		}
-		addr.to.contents.watch(func(t *trace) {
+		addr.to.contents.watch(func(t *derivation) {
 			if rest, ok := t.at.within(addr.in); ok && !slices.ContainsFunc(assigned, rest.startsWith) {
 				s.add(n, fact{rest, t.pointer}, t, site{})
 			}
@@ -87,14 +87,14 @@ func isPrivateVariable(v ir.Value) bool {
 }
 
 func isOnlyAccessed(addr ir.Value) bool {
-	return !slices.ContainsFunc(*addr.Referrers(), func(user ir.Instruction) bool {
-		switch user := user.(type) {
+	return !slices.ContainsFunc(*addr.Referrers(), func(referrer ir.Instruction) bool {
+		switch referrer := referrer.(type) {
 		case *ir.Load:
 			return false
 		case *ir.Store:
-			return user.Val == addr
+			return referrer.Val == addr
 		case *ir.FieldAddr:
-			return !isOnlyAccessed(user)
+			return !isOnlyAccessed(referrer)
 		}
 		return true
 	})

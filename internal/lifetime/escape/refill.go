@@ -10,14 +10,14 @@ import (
 
 // A refill is the memory of a scratch place.
 type refill struct {
-	place *scratch.Place
+	place *scratch.Var
 	cell  *object
 	typ   types.Type
 }
 
 // refill returns the memory of a scratch place. The array or map that it holds from an earlier frame is
 // scratch too, but not what that points to.
-func (a *analysis) refill(place *scratch.Place, t types.Type, at site) *refill {
+func (a *analysis) refill(place *scratch.Var, t types.Type, at site) *refill {
 	r := a.places[place]
 	if r != nil {
 		return r
@@ -66,7 +66,7 @@ func (a *analysis) fillScratch() {
 		}
 	}
 	for _, r := range a.placeOrder {
-		for _, t := range r.cell.contents.traces {
+		for _, t := range r.cell.contents.derivations {
 			if t.to.arena != nil && !slices.Contains(r.place.Arenas, t.to.arena) {
 				r.place.Arenas = append(r.place.Arenas, t.to.arena)
 			}

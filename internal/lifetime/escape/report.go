@@ -9,23 +9,23 @@ import (
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/verdict"
 )
 
-// A fate is how memory comes to outlive the frame.
-type fate uint8
+// A sinkKind is how memory comes to outlive the frame.
+type sinkKind uint8
 
 const (
-	stored  fate = iota // in lasting memory
-	mixed               // in another arena
-	pooled              // in a pool, table or ring
-	sent                // on a channel
-	spawned             // to a goroutine
-	lost                // to code that cannot be seen
+	stored  sinkKind = iota // in lasting memory
+	mixed                   // in another arena
+	pooled                  // in a pool, table or ring
+	sent                    // on a channel
+	spawned                 // to a goroutine
+	lost                    // to code that cannot be seen
 )
 
 // A sink is a place where arena memory must not get.
 type sink struct {
 	site
 	value *node
-	fate  fate
+	kind  sinkKind
 	to    string  // what gets it, if pooled or lost
 	into  *object // if mixed
 }
@@ -33,7 +33,7 @@ type sink struct {
 // A leak is arena memory at a sink, with the pointers that lead to it, the outermost first.
 type leak struct {
 	sink
-	through []*trace
+	through []*derivation
 }
 
 func (l leak) memory() *object { return l.through[len(l.through)-1].to }
@@ -45,13 +45,13 @@ func (a *analysis) report(list *verdict.List) {
 		}
 		placed := map[site]bool{}
 		for _, l := range s.leaks() {
-			if l.fate == mixed && !a.areApart(l.into.arena, l.memory().arena) {
+			if l.kind == mixed && !a.areApart(l.into.arena, l.memory().arena) {
 				continue
 			}
 			// What is put in an object after it was given away escapes at that store.
 			for _, t := range l.through[1:] {
 				if t.by.instr != nil && l.runsBefore(t.by) {
-					l.site, l.fate = t.by, stored
+					l.site, l.kind = t.by, stored
 				}
 			}
 			if !placed[l.site] {
@@ -64,9 +64,9 @@ func (a *analysis) report(list *verdict.List) {
 
 func (s sink) leaks() (leaks []leak) {
 	seen := map[*object]bool{}
-	var search func(n *node, through []*trace)
-	search = func(n *node, through []*trace) {
-		for _, t := range n.traces {
+	var search func(n *node, through []*derivation)
+	search = func(n *node, through []*derivation) {
+		for _, t := range n.derivations {
 			switch {
 			case !t.to.carries:
 			case t.to.kind == taken:
@@ -143,23 +143,23 @@ func (l leak) place(list *verdict.List, at site, isWaived bool, seen map[*contex
 		return
 	}
 	seen[at.context] = true
-	for _, caller := range at.culprits() {
+	for _, caller := range at.suppliers() {
 		l.place(list, caller.site, isWaived || list.Waives(finding.Escape, at.instr), seen)
 	}
 }
 
-// culprits returns the callers of a context that hand it something that carries, or all if none does.
-func (c *context) culprits() []*call {
+// suppliers returns the callers of a context that hand it something that carries, or all if none does.
+func (c *context) suppliers() []*call {
 	if len(c.callers) < 2 {
 		return c.callers
 	}
-	isInnocent := func(k *call) bool {
+	suppliesNothing := func(k *call) bool {
 		return !slices.ContainsFunc(append(slices.Clip(k.args), k.nodes[k.common.Value]), func(n *node) bool {
-			return n != nil && slices.ContainsFunc(n.traces, func(t *trace) bool { return t.to.carries })
+			return n != nil && slices.ContainsFunc(n.derivations, func(t *derivation) bool { return t.to.carries })
 		})
 	}
-	if guilty := slices.DeleteFunc(slices.Clone(c.callers), isInnocent); len(guilty) > 0 {
-		return guilty
+	if some := slices.DeleteFunc(slices.Clone(c.callers), suppliesNothing); len(some) > 0 {
+		return some
 	}
 	return c.callers
 }
@@ -170,7 +170,7 @@ func (c *context) isWaivedAbove(list *verdict.List, seen map[*context]bool) bool
 		return true
 	}
 	seen[c] = true
-	return len(c.callers) > 0 && !slices.ContainsFunc(c.culprits(), func(k *call) bool {
+	return len(c.callers) > 0 && !slices.ContainsFunc(c.suppliers(), func(k *call) bool {
 		return !list.Waives(finding.Escape, k.instr) && !k.isWaivedAbove(list, seen)
 	})
 }

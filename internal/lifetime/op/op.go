@@ -18,8 +18,8 @@ type Op uint8
 
 // The operations.
 const (
-	None  Op = iota // not a function of package arena or sync.Pool
-	Inert           // keeps and releases nothing
+	None     Op = iota // not a function of package arena or sync.Pool
+	NoEffect           // keeps and releases nothing
 
 	NewArena
 	NewRotation
@@ -118,7 +118,7 @@ func inArena(name string) Op {
 	case "Ring.Push", "Ring.PushOverwrite":
 		return Enqueue
 	}
-	return Inert
+	return NoEffect
 }
 
 // Declared returns the function or method that fn is, or nil for a func literal, a wrapper or nil.

@@ -120,13 +120,13 @@ func (x *Index) codeReleases(start *machine.Func) bool {
 
 func (x *Index) eachCallee(fn *machine.Func, visit func(*machine.Func)) {
 	var enter func(*machine.Body)
-	enter = func(frame *machine.Body) {
-		for _, call := range frame.Calls {
+	enter = func(body *machine.Body) {
+		for _, call := range body.Calls {
 			if call.Callee != nil {
 				visit(call.Callee)
 			}
 		}
-		for _, inner := range frame.Inlined {
+		for _, inner := range body.Inlined {
 			if isRelease(inner.Of) {
 				visit(inner.Of)
 			} else if !x.isClosed(inner.Of.Pkg) || len(inner.Inlined) > 0 {

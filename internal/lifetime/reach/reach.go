@@ -22,16 +22,16 @@ type Index struct {
 	traits      []traits // by package index
 	compiled    map[*machine.Func]bool
 	library     map[string]bool
-	places      scratch.Places
+	places      scratch.Vars
 	takers      map[*ir.Function]bool
 	takingCalls map[any]bool // by method or arity
 
-	loaded   []*source.Package
-	users    map[any][]user // by the key of what they use
-	outward  map[any]bool   // keys of what may release memory that its caller can see
-	values   map[any]bool   // keys of the functions that are used as values
-	releases map[*ir.Function]bool
-	pending  []any
+	loaded    []*source.Package
+	referrers map[any][]referrer // by the key of what they use
+	outward   map[any]bool       // keys of what may release memory that its caller can see
+	values    map[any]bool       // keys of the functions that are used as values
+	releases  map[*ir.Function]bool
+	pending   []any
 }
 
 // The keys of what can be called, besides the *ir.Function of a func literal.
@@ -41,18 +41,18 @@ type (
 	signature   string // any func value
 )
 
-// A user is a function that calls or mentions another.
-type user struct {
+// A referrer is a function that calls or mentions another.
+type referrer struct {
 	fn     *ir.Function
 	shares bool // it may hand over memory that its own caller can see
 }
 
 // New indexes the user's packages.
-func New(prog *program.Program, places scratch.Places) *Index {
+func New(prog *program.Program, places scratch.Vars) *Index {
 	x := &Index{
 		prog: prog, places: places, takers: map[*ir.Function]bool{}, takingCalls: map[any]bool{},
 		compiled: map[*machine.Func]bool{}, library: map[string]bool{},
-		users: map[any][]user{}, outward: map[any]bool{}, values: map[any]bool{}, releases: map[*ir.Function]bool{},
+		referrers: map[any][]referrer{}, outward: map[any]bool{}, values: map[any]bool{}, releases: map[*ir.Function]bool{},
 	}
 	x.surveyPackages()
 	x.findTakers()
@@ -87,7 +87,7 @@ func (x *Index) add(packages []*source.Package) (methods []string) {
 		x.pending = append(x.pending, key)
 	}
 	for ; len(x.pending) > 0; x.pending = x.pending[1:] {
-		for _, u := range x.users[x.pending[0]] {
+		for _, u := range x.referrers[x.pending[0]] {
 			x.releases[u.fn] = true
 			if !u.shares || !x.mark(keyOf(u.fn)) {
 				continue
@@ -125,7 +125,7 @@ func (x *Index) scan(fn *ir.Function) {
 		for _, operand := range operands {
 			if used, ok := (*operand).(*ir.Function); ok && operand != called {
 				x.values[keyOf(used)] = true
-				x.use(used, user{fn, true})
+				x.use(used, referrer{fn, true})
 				if source.IsWrapper(used) && x.Releases(used) {
 					x.mark(signature(typeid.Of(used.Signature)))
 				}
@@ -138,7 +138,7 @@ func (x *Index) scanCall(fn *ir.Function, call *ir.CallCommon) {
 	callee := call.StaticCallee()
 	if callee == nil {
 		if x.IsSpecific(call, fn) {
-			x.users[dynamicKey(call)] = append(x.users[dynamicKey(call)], user{fn, true})
+			x.referrers[dynamicKey(call)] = append(x.referrers[dynamicKey(call)], referrer{fn, true})
 		}
 		return
 	}
@@ -148,15 +148,15 @@ func (x *Index) scanCall(fn *ir.Function, call *ir.CallCommon) {
 		args = args[1:]
 	}
 	own := len(args) > 0 && !slices.ContainsFunc(args, isShared) && (op.OfCall(call) == op.Put || !x.IsNearArena(fn))
-	x.use(callee, user{fn, !own || callee.Parent() != nil})
+	x.use(callee, referrer{fn, !own || callee.Parent() != nil})
 }
 
-func (x *Index) use(callee *ir.Function, by user) {
+func (x *Index) use(callee *ir.Function, by referrer) {
 	key := keyOf(callee)
-	if len(x.users[key]) == 0 && x.Releases(callee) {
+	if len(x.referrers[key]) == 0 && x.Releases(callee) {
 		x.mark(key)
 	}
-	x.users[key] = append(x.users[key], by)
+	x.referrers[key] = append(x.referrers[key], by)
 }
 
 // isShared reports whether the caller of a function may know a value of it. It cannot know what comes

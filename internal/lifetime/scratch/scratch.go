@@ -10,8 +10,8 @@ import (
 	"github.com/zeroalloc/zeroalloc/internal/load/typeid"
 )
 
-// A Place is a scratch variable, or a scratch field of all structs of a type.
-type Place struct {
+// A Var is a scratch place: a package variable, or a field of all structs of a type.
+type Var struct {
 	Name string
 	// Arenas are the values that name the arenas whose memory a frame stores here.
 	Arenas []ir.Value
@@ -19,12 +19,12 @@ type Place struct {
 	IsFilledElsewhere bool
 }
 
-// Places are those of a program, by owner and name.
-type Places map[string]*Place
+// Vars are those of a program, by owner and name.
+type Vars map[string]*Var
 
 // Find returns the scratch places of a program.
-func Find(src *source.Program) Places {
-	places := Places{}
+func Find(src *source.Program) Vars {
+	vars := Vars{}
 	for _, pkg := range src.Packages {
 		if pkg.Standard {
 			continue
@@ -33,31 +33,31 @@ func Find(src *source.Program) Places {
 			switch marked := pkg.Marked(d); {
 			case marked.Object == nil:
 			case marked.Owner != nil:
-				places[typeid.Owner(marked.Owner)+" "+marked.Object.Name()] = &Place{Name: marked.Object.Name()}
+				vars[typeid.Owner(marked.Owner)+" "+marked.Object.Name()] = &Var{Name: marked.Object.Name()}
 			default:
-				places[pkg.Path+"."+marked.Object.Name()] = &Place{Name: marked.Object.Name()}
+				vars[pkg.Path+"."+marked.Object.Name()] = &Var{Name: marked.Object.Name()}
 			}
 		}
 	}
-	return places
+	return vars
 }
 
 // Field returns the place that is field i of the struct that owner is or points to, or nil.
-func (p Places) Field(owner types.Type, i int) *Place {
-	if len(p) == 0 || typeid.Struct(owner) == nil {
+func (vars Vars) Field(owner types.Type, i int) *Var {
+	if len(vars) == 0 || typeid.Struct(owner) == nil {
 		return nil
 	}
-	return p[typeid.Owner(owner)+" "+typeid.Struct(owner).Field(i).Name()]
+	return vars[typeid.Owner(owner)+" "+typeid.Struct(owner).Field(i).Name()]
 }
 
 // At returns the place that an address is of, or nil.
-func (p Places) At(addr ir.Value) *Place {
+func (vars Vars) At(addr ir.Value) *Var {
 	switch addr := addr.(type) {
 	case *ir.FieldAddr:
-		return p.Field(addr.X.Type(), addr.Field)
+		return vars.Field(addr.X.Type(), addr.Field)
 	case *ir.Global:
-		if len(p) > 0 {
-			return p[addr.Pkg.Pkg.Path()+"."+addr.Name()]
+		if len(vars) > 0 {
+			return vars[addr.Pkg.Pkg.Path()+"."+addr.Name()]
 		}
 	}
 	return nil

@@ -19,7 +19,7 @@ func (g *Graph) addFunc(fn *ir.Function) {
 		operands = instr.Operands(operands[:0])
 		for _, operand := range operands {
 			if named, ok := (*operand).(*ir.Function); ok && named.Object() != nil {
-				g.mentions[source.Name(named)] = append(g.mentions[source.Name(named)], mention{instr, named})
+				g.referrers[source.Name(named)] = append(g.referrers[source.Name(named)], referrer{instr, named})
 			}
 		}
 		g.addInstruction(instr, operands)
@@ -126,7 +126,7 @@ func (g *Graph) derive(v, from ir.Value) {
 	}
 }
 
-func (g *Graph) extracted(e *ir.Extract) *place {
+func (g *Graph) extracted(e *ir.Extract) *node {
 	switch tuple := e.Tuple.(type) {
 	case *ir.Call:
 		return g.at(result{tuple, e.Index})
@@ -135,7 +135,7 @@ func (g *Graph) extracted(e *ir.Extract) *place {
 	case *ir.Next:
 		return g.at(tuple.Iter)
 	}
-	p := new(place)
+	p := new(node)
 	link(g.unknown, p)
 	link(p, g.outside)
 	return p
@@ -185,7 +185,7 @@ func (g *Graph) addCall(site ir.CallInstruction) {
 		if (o == op.Next || o == op.Current) && site.Value() != nil {
 			g.send(call.Args[0], site.Value())
 		}
-	case o == op.Mark || o == op.Defer || o == op.Inert && len(call.Args) > 0 && carries(call.Args[0].Type()):
+	case o == op.Mark || o == op.Defer || o == op.NoEffect && len(call.Args) > 0 && carries(call.Args[0].Type()):
 	default:
 		g.bind(site)
 	}

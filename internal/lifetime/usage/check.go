@@ -117,7 +117,7 @@ func (c *checker) isMet(d demand, origins []*origin) bool {
 }
 
 func (o *origin) meets(d demand) bool {
-	return o.anyKin(func(o *origin) bool {
+	return o.anyAlias(func(o *origin) bool {
 		if d.kind == finding.NoReset {
 			return o.lost || o.isReset
 		}
@@ -144,9 +144,9 @@ func (c *checker) traceCallers(d demand, param *ir.Parameter) {
 	}
 }
 
-// judge reports a demand that none of the arenas in a place meets. If only some do, they may be those
+// judge reports a demand that none of the arenas in a node meets. If only some do, they may be those
 // that get here.
-func (c *checker) judge(d demand, from ir.Instruction, p *place) {
+func (c *checker) judge(d demand, from ir.Instruction, p *node) {
 	if p.open || len(p.origins) == 0 {
 		return
 	}
@@ -170,7 +170,7 @@ func (c *checker) ownCaller(fn *ir.Function, seen map[*ir.Function]bool) ir.Inst
 		return nil
 	}
 	seen[fn] = true
-	for _, m := range c.mentions[source.Name(fn)] {
+	for _, m := range c.referrers[source.Name(fn)] {
 		if c.list.CanHold(m.at) {
 			return m.at
 		}

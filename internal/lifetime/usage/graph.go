@@ -1,7 +1,7 @@
 // Package usage follows each arena from where it is made to where it is used, over the whole program and
 // in no order. It finds those that nothing resets, and the types that they have no room for.
 //
-// A struct field is one place for all values of its type, and a container is one with its elements.
+// A struct field is one node for all values of its type, and a container is one with its elements.
 package usage
 
 import (
@@ -17,7 +17,7 @@ import (
 	"github.com/zeroalloc/zeroalloc/internal/load/typeid"
 )
 
-// maxOrigins bounds the arenas that one place is known to hold. With more, they count as out of view.
+// maxOrigins bounds the arenas that one node is known to hold. With more, they count as out of view.
 const maxOrigins = 64
 
 // A Graph says which arenas each value can be.
@@ -25,19 +25,19 @@ type Graph struct {
 	prog *program.Program
 	flow *callgraph.Graph
 
-	places   map[any]*place
-	pending  []*place
-	outside  *place // what code that is out of view may get
-	unknown  *place // what it may supply
-	embedded []*place
+	nodes    map[any]*node
+	pending  []*node
+	outside  *node // what code that is out of view may get
+	unknown  *node // what it may supply
+	embedded []*node
 
-	callers  map[*ir.Function][]ir.CallInstruction // of functions with an arena parameter
-	mentions map[string][]mention                  // by source.Name
-	invoked  map[string]bool                       // method names
-	takes    []ir.CallInstruction
-	resets   []action
-	reserves []ir.CallInstruction
-	once     map[*ir.Function]bool
+	callers   map[*ir.Function][]ir.CallInstruction // of functions with an arena parameter
+	referrers map[string][]referrer                 // by source.Name
+	invoked   map[string]bool                       // method names
+	takes     []ir.CallInstruction
+	resets    []action
+	reserves  []ir.CallInstruction
+	once      map[*ir.Function]bool
 }
 
 // An origin is a call of NewArena or NewRotation, or of a function that returns an arena which it makes.
@@ -51,17 +51,17 @@ type origin struct {
 	reserved map[string]bool // by typeid.Of; anyType if a type is not known
 }
 
-// A place is something that holds arenas.
-type place struct {
+// A node is something that holds arenas.
+type node struct {
 	origins    []*origin
 	open       bool // it may hold others
-	next       []*place
+	next       []*node
 	resultOf   *ir.Function // if it is a result
 	returnedBy *ir.Call     // if it is the result of a call
 }
 
-// A mention is an instruction that names a declared function.
-type mention struct {
+// A referrer is an instruction that names a declared function.
+type referrer struct {
 	at ir.Instruction
 	fn *ir.Function // as it is named: it may be an instance
 }
@@ -71,7 +71,7 @@ type action struct {
 	arena ir.Value
 }
 
-// The keys of places, besides values.
+// The keys of nodes, besides values.
 type (
 	member string // a field or package variable
 	result struct {
@@ -83,8 +83,8 @@ type (
 // New builds the graph of the packages that know of arenas.
 func New(prog *program.Program, resolver *callgraph.Graph, packages []*source.Package) *Graph {
 	g := &Graph{
-		prog: prog, flow: resolver, places: map[any]*place{}, outside: new(place), unknown: &place{open: true},
-		callers: map[*ir.Function][]ir.CallInstruction{}, mentions: map[string][]mention{}, invoked: map[string]bool{},
+		prog: prog, flow: resolver, nodes: map[any]*node{}, outside: new(node), unknown: &node{open: true},
+		callers: map[*ir.Function][]ir.CallInstruction{}, referrers: map[string][]referrer{}, invoked: map[string]bool{},
 		once: map[*ir.Function]bool{},
 	}
 	for _, pkg := range packages {
@@ -125,9 +125,9 @@ func (g *Graph) solve() {
 	}
 }
 
-// seenFrom returns the origin that o is once it has gone from one place to another. Each call of a
+// seenFrom returns the origin that o is once it has gone from one node to another. Each call of a
 // constructor makes an arena of its own.
-func (o *origin) seenFrom(from, to *place) *origin {
+func (o *origin) seenFrom(from, to *node) *origin {
 	const maxConstructors = 4
 	if to.returnedBy == nil || from.resultOf != o.calls[len(o.calls)-1].Parent() || len(o.calls) > maxConstructors {
 		return o
@@ -140,8 +140,8 @@ func (o *origin) seenFrom(from, to *place) *origin {
 	return o.outer[i]
 }
 
-// anyKin reports whether a test holds for o, or for another origin that may be the same arena.
-func (o *origin) anyKin(test func(*origin) bool) bool {
+// anyAlias reports whether a test holds for o, or for another origin that may be the same arena.
+func (o *origin) anyAlias(test func(*origin) bool) bool {
 	for inner := o.inner; inner != nil; inner = inner.inner {
 		if test(inner) {
 			return true
@@ -152,20 +152,20 @@ func (o *origin) anyKin(test func(*origin) bool) bool {
 	return below(o)
 }
 
-func link(from, to *place) { from.next = append(from.next, to) }
+func link(from, to *node) { from.next = append(from.next, to) }
 
-func (g *Graph) at(key any) *place {
+func (g *Graph) at(key any) *node {
 	if global, ok := key.(*ir.Global); ok && global.Object() != nil {
 		return g.member(global.Pkg.Pkg.Path()+"."+global.Name(), global.Object(), global.Object().Exported())
 	}
-	if g.places[key] == nil {
-		g.places[key] = new(place)
+	if g.nodes[key] == nil {
+		g.nodes[key] = new(node)
 	}
-	return g.places[key]
+	return g.nodes[key]
 }
 
-func (g *Graph) member(name string, obj types.Object, exported bool) *place {
-	p := g.places[member(name)]
+func (g *Graph) member(name string, obj types.Object, exported bool) *node {
+	p := g.nodes[member(name)]
 	if p == nil {
 		p = g.at(member(name))
 		if exported && g.hasHiddenImporters(obj.Pkg()) {
@@ -179,7 +179,7 @@ func (g *Graph) member(name string, obj types.Object, exported bool) *place {
 	return p
 }
 
-func (g *Graph) field(owner types.Type, i int) *place {
+func (g *Graph) field(owner types.Type, i int) *node {
 	field := typeid.Struct(owner).Field(i)
 	named, isNamed := types.Unalias(typeid.Deref(owner)).(*types.Named)
 	exported := field.Exported() && (!isNamed || named.Obj().Exported())
@@ -223,7 +223,7 @@ func carries(t types.Type) bool {
 
 // move records that what from holds, as a value of type t, goes to another place. A container is shared,
 // so what is later put in it goes the other way too.
-func move(from, to *place, t types.Type) {
+func move(from, to *node, t types.Type) {
 	link(from, to)
 	if op.TypeName(typeid.Deref(t)) == "" {
 		link(to, from)

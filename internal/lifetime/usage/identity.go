@@ -13,7 +13,7 @@ import (
 // Same reports whether two values are certain to be one arena: both can only come from one call of
 // NewArena, which runs once.
 func (g *Graph) Same(a, b ir.Value) bool {
-	p, q := g.places[a], g.places[b]
+	p, q := g.nodes[a], g.nodes[b]
 	if p == nil || q == nil || p.open || q.open || len(p.origins) != 1 || !slices.Equal(p.origins, q.origins) {
 		return false
 	}
@@ -23,13 +23,13 @@ func (g *Graph) Same(a, b ir.Value) bool {
 
 // MayBeSame reports whether two values can be one arena.
 func (g *Graph) MayBeSame(a, b ir.Value) bool {
-	p, q := g.places[a], g.places[b]
+	p, q := g.nodes[a], g.nodes[b]
 	if p == nil || q == nil || len(p.origins) == 0 || len(q.origins) == 0 {
 		x, y := fieldRead(a), fieldRead(b)
 		return x == nil || y == nil || x.X.Type() != y.X.Type() && x.X.Type().String() != y.X.Type().String() || x.Field == y.Field
 	}
 	return slices.ContainsFunc(p.origins, func(o *origin) bool {
-		return o.anyKin(func(kin *origin) bool { return slices.Contains(q.origins, kin) })
+		return o.anyAlias(func(alias *origin) bool { return slices.Contains(q.origins, alias) })
 	})
 }
 
@@ -44,7 +44,7 @@ func fieldRead(v ir.Value) *ir.FieldAddr {
 // Turns returns the fewest arenas that a rotation can have. A size that is not a constant in view counts as 2.
 func (g *Graph) Turns(rotation ir.Value) int {
 	const assumed = 2
-	p := g.places[rotation]
+	p := g.nodes[rotation]
 	if p == nil || len(p.origins) == 0 {
 		return assumed
 	}
@@ -72,12 +72,12 @@ func (g *Graph) runsOnce(at ir.Instruction) bool {
 		return known
 	}
 	g.once[fn] = false // if it is recursive
-	switch mentions := g.mentions[source.Name(fn)]; len(mentions) {
+	switch referrers := g.referrers[source.Name(fn)]; len(referrers) {
 	case 0:
 		g.once[fn] = fn.Signature.Recv() == nil
 	case 1:
-		call, isCall := mentions[0].at.(*ir.Call)
-		g.once[fn] = isCall && call.Call.Value == mentions[0].fn && g.runsOnce(call)
+		call, isCall := referrers[0].at.(*ir.Call)
+		g.once[fn] = isCall && call.Call.Value == referrers[0].fn && g.runsOnce(call)
 	}
 	return g.once[fn]
 }
@@ -94,6 +94,6 @@ func (g *Graph) isLive(fn *ir.Function, seen map[*ir.Function]bool) bool {
 		return live
 	}
 	seen[fn] = true // a cycle of calls gets the benefit of the doubt
-	seen[fn] = slices.ContainsFunc(g.mentions[source.Name(fn)], func(m mention) bool { return g.isLive(m.at.Parent(), seen) })
+	seen[fn] = slices.ContainsFunc(g.referrers[source.Name(fn)], func(m referrer) bool { return g.isLive(m.at.Parent(), seen) })
 	return seen[fn]
 }

@@ -28,7 +28,7 @@ func (g *Graph) instances(t types.Type, within *ir.Function, seen map[instanceKe
 	}
 	seen[key] = true
 	complete = !(f.Exported() && g.hasHiddenImporters(f.Pkg())) && !(f.Signature().Recv() != nil && g.invoked[f.Name()])
-	for _, m := range g.mentions[source.Name(fn)] {
+	for _, m := range g.referrers[source.Name(fn)] {
 		some, ok := g.instances(typeArguments(fn, m.fn).Apply(t), m.at.Parent(), seen)
 		all, complete = append(all, some...), complete && ok
 	}

@@ -85,7 +85,7 @@ func (l *List) Line(at ir.Instruction) string {
 	return fmt.Sprintf("%s:%d", filepath.Base(pos.Filename), pos.Line)
 }
 
-// Step returns a line of a story. The format's first verb is for the instruction's source.
+// Step returns a line of a trace. The format's first verb is for the instruction's source.
 func (l *List) Step(at ir.Instruction, format string, args ...any) finding.Step {
 	return finding.Step{Pos: l.Position(at), Text: fmt.Sprintf(format, append([]any{Quote(at)}, args...)...)}
 }

@@ -27,8 +27,8 @@ func (k *call) model(f *types.Func, t target) bool {
 		k.copy(t.args[0], k.result) // the first two only mislead the compiler, and the last is in the runtime
 	case pkg == "internal/abi" && name == "TypeOf", pkg == "internal/race", pkg == "runtime" && name == "KeepAlive":
 		k.copy(k.anyLasting, k.result)
-	case pkg == "reflect" && name == "ValueOf" && k.outing != nil:
-		k.whenCarrying(t.args[0], func() { k.outing.abandon("code that uses reflection") })
+	case pkg == "reflect" && name == "ValueOf" && k.library != nil:
+		k.whenCarrying(t.args[0], func() { k.library.abandon("code that uses reflection") })
 		k.copy(k.anyLasting, k.result)
 	case onlyReads(pkg, name):
 		k.copy(k.anyLasting, k.result)
@@ -64,7 +64,7 @@ func (k *call) format(name string, t target) {
 		k.point(k.result, anywhere, wrapper)
 		k.load(t.args[1], "", operands, "")
 		errorMethod := types.NewFunc(token.NoPos, nil, "Error", nil)
-		operands.watch(func(operand *trace) {
+		operands.watch(func(operand *derivation) {
 			if typ, _ := k.dynamicType(operand.at); typ != nil {
 				if method, _ := typeid.Method(typ, errorMethod); method == nil {
 					return

@@ -11,8 +11,8 @@ import (
 // maxRounds bounds the passes over a function's loops.
 const maxRounds = 16
 
-// A frame is the run of one function.
-type frame struct {
+// A function is the analysis of one function.
+type function struct {
 	*analysis
 	variant
 	*state // at the instruction being run
@@ -33,8 +33,8 @@ type frame struct {
 	exits   []exit
 }
 
-func (a *analysis) newFrame(v variant) *frame {
-	f := &frame{analysis: a, variant: v, objects: map[identity]*object{}, indexSteps: map[ir.Value]path{}, isHelper: !a.Reach.Releases(v.fn) && v.depth < helperDepth}
+func (a *analysis) newFunction(v variant) *function {
+	f := &function{analysis: a, variant: v, objects: map[identity]*object{}, indexSteps: map[ir.Value]path{}, isHelper: !a.Reach.Releases(v.fn) && v.depth < helperDepth}
 	f.order = make([]int, len(v.fn.Blocks))
 	seen := make([]bool, len(v.fn.Blocks))
 	var visit func(*ir.BasicBlock)
@@ -65,7 +65,7 @@ func (a *analysis) newFrame(v variant) *frame {
 	return f
 }
 
-func (f *frame) run() *summary {
+func (f *function) run() *summary {
 	entries := f.settle()
 	if f.releasesMore { // calls that were passed over may matter now
 		entries = f.settle()
@@ -84,7 +84,7 @@ func (f *frame) run() *summary {
 }
 
 // settle returns the state at the start of each block.
-func (f *frame) settle() []*state {
+func (f *function) settle() []*state {
 	entries, isDue := make([]*state, len(f.fn.Blocks)), make([]bool, len(f.fn.Blocks))
 	entries[0], isDue[0] = f.start(), true
 	for round := 0; round < maxRounds && slices.Contains(isDue, true); round++ {
@@ -109,7 +109,7 @@ func (f *frame) settle() []*state {
 	return entries
 }
 
-func (f *frame) runBlock(b *ir.BasicBlock, entry *state) *state {
+func (f *function) runBlock(b *ir.BasicBlock, entry *state) *state {
 	f.state = entry.clone()
 	for _, instr := range b.Instrs {
 		f.step(instr)
@@ -123,17 +123,17 @@ func (f *frame) runBlock(b *ir.BasicBlock, entry *state) *state {
 }
 
 func outlivesBlock(v ir.Value, b *ir.BasicBlock) bool {
-	return slices.ContainsFunc(*v.Referrers(), func(user ir.Instruction) bool {
-		switch user.(type) {
+	return slices.ContainsFunc(*v.Referrers(), func(referrer ir.Instruction) bool {
+		switch referrer.(type) {
 		case *ir.Phi, *ir.Defer:
 			return true
 		}
-		return user.Block() != b
+		return referrer.Block() != b
 	})
 }
 
 // cross returns the state on arrival in a block.
-func (f *frame) cross(end *state, from, to *ir.BasicBlock) *state {
+func (f *function) cross(end *state, from, to *ir.BasicBlock) *state {
 	f.state = end.clone()
 	known := f.blockGuards(from)
 	if g, ok := f.edgeGuard(from, to); ok {

@@ -10,9 +10,9 @@ import (
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/verdict"
 )
 
-func (f *frame) describe(x fact, r read, where ir.Instruction) finding.Finding {
+func (f *function) describe(x fact, r read, where ir.Instruction) finding.Finding {
 	why := x.stale
-	var story []finding.Step
+	var trace []finding.Step
 	memory, remedy := "arena memory", "copy what is needed before the release, or release later"
 	switch {
 	case why.op == op.Put:
@@ -23,36 +23,36 @@ func (f *frame) describe(x fact, r read, where ir.Instruction) finding.Finding {
 		memory, remedy = "what is left in the scratch place "+x.obj.place.Name, "fill the place again before it is read, or reset the arena later"
 	}
 	if why.source != nil {
-		story = append(story, f.list.Step(why.source, "%s takes the memory"))
+		trace = append(trace, f.list.Step(why.source, "%s takes the memory"))
 	}
-	if _, isExit := why.through.(*ir.Return); why.through != why.release && !isExit {
-		story = append(story, f.list.Step(why.through, "%s is called"))
+	if _, isExit := why.through.(*ir.Return); why.through != why.call && !isExit {
+		trace = append(trace, f.list.Step(why.through, "%s is called"))
 	}
-	story = append(story, f.list.Step(why.release, "%s releases it"))
+	trace = append(trace, f.list.Step(why.call, "%s releases it"))
 
-	deed := "uses"
+	verb := "uses"
 	_, isReturn := where.(*ir.Return)
 	switch {
 	case r.isPut:
-		deed, remedy = "releases", "make one Put on each path"
+		verb, remedy = "releases", "make one Put on each path"
 	case isReturn:
-		deed, remedy = "returns", "return a copy, or leave the release to the caller"
+		verb, remedy = "returns", "return a copy, or leave the release to the caller"
 	case where != r.at:
-		deed = "passes on"
+		verb = "passes on"
 	}
 	if where != r.at {
-		story = append(story, f.list.Step(where, "%s passes it on"))
+		trace = append(trace, f.list.Step(where, "%s passes it on"))
 	}
 	last := "%s uses it"
 	if r.isPut {
 		last = "%s releases it again"
 	}
-	release := why.release
+	release := why.call
 	if !f.list.CanHold(release) {
 		release = why.through
 	}
 	return finding.Finding{
-		Message: fmt.Sprintf("%s %s %s after %s at %s", verdict.Quote(where), deed, memory, verdict.Quote(release), f.list.Line(release)),
-		Chain:   append(story, f.list.Step(r.at, last)), Remedy: remedy,
+		Message: fmt.Sprintf("%s %s %s after %s at %s", verdict.Quote(where), verb, memory, verdict.Quote(release), f.list.Line(release)),
+		Chain:   append(trace, f.list.Step(r.at, last)), Remedy: remedy,
 	}
 }

@@ -12,7 +12,7 @@ import (
 // A cause is why memory is stale.
 type cause struct {
 	op      op.Op
-	release ir.Instruction // the call of Reset or its kin
+	call    ir.Instruction // the call of Reset or its kin
 	through ir.Instruction // the call that leads to it from the function at hand, or the same
 	source  ir.Instruction // the call that took the memory, or nil
 	typ     types.Type     // of the pointer that is put back, if known
@@ -20,8 +20,8 @@ type cause struct {
 	isByMethod bool
 }
 
-// A deed is a release.
-type deed struct {
+// A release ends the lifetime of an object, or of what was taken from an arena.
+type release struct {
 	cause
 	target *object // an arena, or the object that is released
 	in     path
@@ -32,15 +32,15 @@ type deed struct {
 	isCertain bool // it is on every path to this point
 }
 
-func (d deed) isLike(e deed) bool {
+func (d release) isLike(e release) bool {
 	return d.op == e.op && d.target == e.target && d.in == e.in && d.mark == e.mark
 }
 
-func (d deed) isOfArena() bool { return d.op != op.Put && d.op != op.Remove }
+func (d release) isOfArena() bool { return d.op != op.Put && d.op != op.Remove }
 
-// translateDeed returns a release of the callee's in the caller's terms, unless it is not made or its target
+// translateRelease returns a release of the callee's in the caller's terms, unless it is not made or its target
 // is not certain.
-func (a *application) translateDeed(d deed) (deed, bool) {
+func (a *application) translateRelease(d release) (release, bool) {
 	_, isDeferred := a.at.(*ir.Defer)
 	if isDeferred && a.s.fn.Parent() != nil && !d.isCertain { // a clean-up that looks at how things went
 		return d, false

@@ -12,35 +12,35 @@ import (
 	"github.com/zeroalloc/zeroalloc/internal/load/source"
 )
 
-// maxStory bounds the steps between the taking and the keeping of memory that a finding shows.
-const maxStory = 12
+// maxTrace bounds the steps between the taking and the keeping of memory that a finding shows.
+const maxTrace = 12
 
 func (l leak) describe(list *verdict.List, at site) finding.Finding {
 	memory := l.memory()
 	what := "arena memory"
-	var story []finding.Step
+	var trace []finding.Step
 	if memory.place != nil {
 		what += " from the scratch place " + memory.place.Name
 	} else {
 		what += " taken at " + list.Line(memory.made.instr)
-		story = append(story, list.Step(memory.made.instr, "%s takes arena memory"))
+		trace = append(trace, list.Step(memory.made.instr, "%s takes arena memory"))
 	}
-	story = append(story, l.journey(list)...)
-	deed, remedy := l.verdict(what)
+	trace = append(trace, l.transfers(list)...)
+	fault, remedy := l.wording(what)
 	if at != l.site {
-		deed += ", at " + list.Line(l.instr)
+		fault += ", at " + list.Line(l.instr)
 	}
-	last, _ := l.verdict("it")
-	story = append(story, list.Step(l.instr, "%s %s", last))
+	last, _ := l.wording("it")
+	trace = append(trace, list.Step(l.instr, "%s %s", last))
 	return finding.Finding{
-		Message: fmt.Sprintf("%s %s (hot via %s)", verdict.Quote(at.instr), deed, at.root.label),
-		Root:    at.root.label, Chain: story, Remedy: remedy,
+		Message: fmt.Sprintf("%s %s (hot via %s)", verdict.Quote(at.instr), fault, at.root.label),
+		Root:    at.root.label, Chain: trace, Remedy: remedy,
 	}
 }
 
-func (l leak) verdict(what string) (deed, remedy string) {
+func (l leak) wording(what string) (fault, remedy string) {
 	const copyOut = "copy the data out (strings.Clone, or append to a buffer that lasts)"
-	switch l.fate {
+	switch l.kind {
 	case mixed:
 		return "stores " + what + " in another arena", "take both from one arena, or copy the data across"
 	case pooled:
@@ -55,8 +55,8 @@ func (l leak) verdict(what string) (deed, remedy string) {
 	return "keeps " + what + " past the frame", copyOut + ", keep a handle, or mark the place //hot:scratch if every frame refills it"
 }
 
-// journey returns the stores, calls and returns by which memory got to a sink.
-func (l leak) journey(list *verdict.List) (steps []finding.Step) {
+// transfers returns the stores, calls and returns by which memory got to a sink.
+func (l leak) transfers(list *verdict.List) (steps []finding.Step) {
 	var sites []site
 	for _, t := range l.through {
 		for ; t != nil; t = t.from {
@@ -86,8 +86,8 @@ func (l leak) journey(list *verdict.List) (steps []finding.Step) {
 			steps = append(steps, step)
 		}
 	}
-	if len(steps) > maxStory {
-		steps = slices.Delete(steps, maxStory/2, len(steps)-maxStory/2)
+	if len(steps) > maxTrace {
+		steps = slices.Delete(steps, maxTrace/2, len(steps)-maxTrace/2)
 	}
 	return steps
 }
