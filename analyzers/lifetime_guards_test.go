@@ -34,16 +34,11 @@ func TestGuardsAgree(t *testing.T) {
 			}
 			for _, c := range cases {
 				trip := func(tag string) string {
-					run := exec.Command(runners[tag])
-					run.Env = append(os.Environ(), "CASE="+c)
-					out, _ := run.CombinedOutput()
-					if run.ProcessState.Success() {
-						return ""
-					}
-					if !strings.Contains(string(out), "arena: ") {
+					out := runCase(runners[tag], c)
+					if out != "" && !strings.Contains(out, "arena: ") {
 						t.Errorf("%s fails under %s, but not by a guard:\n%s", c, tag, out)
 					}
-					return string(out)
+					return out
 				}
 				// arenastrict also stops correct code, in which a field or a variable is about to be overwritten.
 				switch tripped := trip("arenaguard") + trip("arenafault"); {
@@ -55,6 +50,34 @@ func TestGuardsAgree(t *testing.T) {
 			}
 		})
 	}
+}
+
+// TestViewsAreSpoiled runs the cases of sync.Pool, which has no guards. The fixture overwrites what it puts back,
+// and panics if it reads that.
+func TestViewsAreSpoiled(t *testing.T) {
+	t.Parallel()
+	dir, err := filepath.Abs("../testdata/src/views")
+	if err != nil {
+		t.Fatal(err)
+	}
+	pkg, cases := readCases(t, dir)
+	runner := buildRunner(t, dir, pkg, "", cases)
+	for _, c := range cases {
+		out := runCase(runner, c)
+		if isBad := strings.HasPrefix(c, "bad"); isBad && !strings.Contains(out, "released memory is read") || !isBad && out != "" {
+			t.Errorf("%s does not do what its name says:\n%s", c, out)
+		}
+	}
+}
+
+// runCase returns the output of a case that fails, and otherwise "".
+func runCase(runner, name string) string {
+	run := exec.Command(runner)
+	run.Env = append(os.Environ(), "CASE="+name)
+	if out, err := run.CombinedOutput(); err != nil {
+		return fmt.Sprintf("%s%v", out, err)
+	}
+	return ""
 }
 
 // readCases returns the name of a fixture's package, and an expression for each of its cases.

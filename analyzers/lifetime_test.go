@@ -17,7 +17,8 @@ func TestLifetimeFixtures(t *testing.T) {
 		t.Fatal(err)
 	}
 	for name, analyzer := range map[string]*analysis.Analyzer{
-		"escape": arenaescape.Analyzer, "dangling": arenaescape.Analyzer, "syncpool": arenaescape.Analyzer, "usage": arenausage.Analyzer,
+		"escape": arenaescape.Analyzer, "dangling": arenaescape.Analyzer, "syncpool": arenaescape.Analyzer,
+		"views": arenaescape.Analyzer, "usage": arenausage.Analyzer,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -5,7 +5,6 @@ import (
 
 	"honnef.co/go/tools/go/ir"
 
-	"github.com/zeroalloc/zeroalloc/internal/lifetime/op"
 	"github.com/zeroalloc/zeroalloc/internal/load/source"
 )
 
@@ -35,14 +34,17 @@ func (f *function) newApplication(k *call, s *summary, at ir.Instruction, turn i
 
 func (a *application) run() value {
 	for _, d := range a.s.releases {
-		if d, ok := a.translateRelease(d); ok {
-			a.releases = append(a.releases, d)
-		}
+		a.releases = append(a.releases, a.translateRelease(d)...)
 	}
 	a.checkReads()
 	clear(a.meaning) // a finding takes the staleness away
 	results := a.translate(a.s.results)
 	var stores []func()
+	for _, r := range a.s.releases {
+		if r.isUnlinked {
+			stores = append(stores, a.prepareUnlink(r))
+		}
+	}
 	for _, w := range a.s.writes {
 		stores = append(stores, a.prepareWrite(w)...)
 	}
@@ -61,14 +63,19 @@ func (a *application) checkReads() {
 		if r.isDeep {
 			facts = a.withHeld(facts)
 		}
+		if !a.list.CanHold(r.at) && a.list.CanHold(a.at) {
+			r.at = a.at
+		}
 		where := a.at
 		// Memory that is handed over stale is reported here. What the callee finds by itself is reported there.
-		if in := r.at.Parent(); r.obj.place != nil || in.Parent() != nil && source.Outermost(in) == source.Outermost(a.fn) {
+		if in := r.at.Parent(); r.obj.scratchPlace() != nil || in.Parent() != nil && source.Outermost(in) == source.Outermost(a.fn) {
 			where = r.at
 		}
 		if r.after == nil {
 			a.useFacts(facts, r, where)
-		} else if d, ok := a.translateRelease(*r.after); ok {
+			continue
+		}
+		for _, d := range a.translateRelease(*r.after) {
 			live := facts.only(func(x fact) bool { return x.stale == nil })
 			a.reportStale(live.changed(func(x fact) fact { return a.afterRelease(x, d) }), r, r.at)
 			a.record(live, r, []release{d})
@@ -92,23 +99,25 @@ func (a *application) meaningOf(o *object) value {
 	switch {
 	case o.kind == forgotten:
 		return valueOf(a.forgotten)
-	case o.kind == global:
+	case o.kind == global, o.kind == removed:
 		return valueOf(a.object(o.identity))
 	case o.kind == found && o.parent.kind == arguments:
 		return a.argument(o.in)
 	case o.kind == found && o.isInput:
-		return a.load(a.resolve(o.parent).offset(o.in), o.place)
+		return a.load(a.resolve(o.parent).offset(o.in), o.slot)
 	case o.kind == backing && !o.in.hasVariable():
 		return a.backings(a.resolve(o.parent).offset(o.in))
-	case o.kind == row || o.kind == current:
+	case o.kind == row || o.kind == current || o.kind == iterator:
 		if parent, ok := a.resolve(o.parent).certain(); ok {
 			return valueOf(a.part(o.kind, parent.obj, ""))
 		}
-	case o.kind == taken && o.place != nil: // it comes along with the input that it was loaded as
+	case o.kind == taken && o.leftIn != nil: // it comes along with the input that it was loaded as
 		return nil
 	case o.kind == taken:
 		var arena fact
-		if o.arena != nil {
+		if o.arena != nil && o.arena.isElementOfInput() {
+			arena, _ = a.asArena(a.instances(o.arena, 0, a.resolveCertain), o.arena.named).certain()
+		} else if o.arena != nil {
 			arena, _ = a.resolve(o.arena).certain()
 		}
 		memory := a.made(taken, a.at, [...]any{a.turn, o.source, arena.obj}) // one for all the ways to that call
@@ -123,7 +132,9 @@ func (a *application) meaningOf(o *object) value {
 		return valueOf(mine)
 	}
 	mine := a.fresh(a.at, calleeObject{o, a.turn})
-	mine.source = o.source
+	if mine.source = o.source; o.isElementOfInput() {
+		return a.join(valueOf(mine), a.instances(o, 0, a.resolve).only(a.isFollowed).uncertain())
+	}
 	return valueOf(mine)
 }
 
@@ -135,58 +146,6 @@ func (a *application) argument(p path) value {
 		return a.get(a.k.args[i], p[len(field(i)):])
 	}
 	return valueOf(a.fresh(a.at, p))
-}
-
-// translate returns a value of the callee's in the caller's terms, as it is after the call.
-func (a *application) translate(theirs value) (mine value) {
-	for len(theirs) > 0 {
-		at := theirs[0].at
-		var part value
-		for ; len(theirs) > 0 && theirs[0].at == at; theirs = theirs[1:] {
-			part = a.join(part, a.translateFact(theirs[0]))
-		}
-		if !at.hasVariable() {
-			mine = mine.with(at, part)
-		}
-	}
-	return mine
-}
-
-func (a *application) translateFact(theirs fact) value {
-	if theirs.obj == nil {
-		return null
-	}
-	if theirs.in.hasVariable() {
-		theirs.in = theirs.in.general()
-	}
-	return a.resolve(theirs.obj).offset(theirs.in).changed(func(x fact) fact {
-		x.maybe = x.maybe || theirs.maybe
-		if theirs.obj.kind != taken {
-			for _, d := range a.releases {
-				if d.isOfArena() {
-					x = a.afterRelease(x, d)
-				}
-			}
-			return x
-		}
-		for bit, m := range a.marks {
-			if x.marks &^= m.bit; theirs.marks&bit != 0 {
-				x.marks |= m.bit
-			}
-		}
-		if x.age = theirs.age; theirs.stale != nil {
-			why := *theirs.stale
-			why.through = a.at
-			x.stale, x.guards = &why, a.k.guards
-		} else if theirs.ifSame != nil {
-			if target, ok := a.resolve(theirs.ifSame.target).certain(); ok {
-				d := release{cause: theirs.ifSame.cause, target: target.obj, guards: a.k.guards}
-				d.op, d.through = op.Reset, a.at // whether it was taken since the mark is settled
-				x = a.afterRelease(x, d)
-			}
-		}
-		return x
-	})
 }
 
 // prepareWrite works out the stores of a write, which must wait until all else has been translated.
@@ -203,9 +162,14 @@ func (a *application) prepareWrite(w write) (stores []func()) {
 			if len(contents) == 0 || contents[0].at != "" {
 				contents = slices.Concat(a.contents(a.state, only.obj), contents)
 			}
-			a.memory[only.obj] = contents
+			a.hold(only.obj, contents)
 		}}
 	}
+	for at, slot := range w.slots {
+		a.markSlot(to.offset(at), slot)
+		a.noteFill(slot.place)
+	}
+	var additions []func()
 	for rest := w.contents; len(rest) > 0; {
 		at := rest[0].at
 		var part value
@@ -217,16 +181,51 @@ func (a *application) prepareWrite(w write) (stores []func()) {
 		isAsFound := func(x fact) bool { return x.obj.isFoundIn(w.to, at) }
 		switch {
 		case at.hasVariable():
-			whole := path([]rune(at)[:slices.IndexFunc([]rune(at), func(step rune) bool { return step >= variableIndex })])
-			stores = append(stores, func() { a.overwrite(a.at, to.offset(whole)) })
+			element := []rune(at.throughVariable())
+			stores = append(stores, func() { a.overwrite(a.at, to.offset(path(element[:len(element)-1]))) })
+		case at.hasAny():
+			added := a.translateElements(w, at, part)
+			additions = append(additions, func() { a.store(to.offset(at), added) })
 		case slices.ContainsFunc(part, func(x fact) bool { return !isAsFound(x) }):
 			stored := a.translate(part)
+			if slices.ContainsFunc(part, isAsFound) { // it is replaced on only some paths
+				others := a.translate(part.only(func(x fact) bool { return !isAsFound(x) }))
+				stored = a.join(others.withUnsure(a.s.mayRefuse), a.translate(part.only(isAsFound)).withUnsure(true))
+			}
 			stores = append(stores, func() { a.store(to.offset(at), stored) })
 		case slices.ContainsFunc(part, func(x fact) bool { return x.obj.at != nil }):
 			stores = append(stores, func() { a.overwrite(a.at, to.offset(at)) })
 		}
 	}
-	return stores
+	return append(stores, additions...)
+}
+
+// translateElements returns what the callee has added to a list, with its removals.
+func (a *application) translateElements(w write, at path, noted value) value {
+	// What was there stays, unless it is removed. In a scratch place it stays if only some paths remove it.
+	keepsOld := w.to.scratchPlace() != nil && noted.has(emptied) && !noted.has(edited)
+	added := a.translate(noted.only(func(x fact) bool { return x.obj != nil && (keepsOld || !x.obj.isFoundIn(w.to, at)) }))
+	return added.only(func(x fact) bool { return x.removal() != 0 || a.isFollowed(x) || keepsOld }).withUnsure(a.s.mayRefuse)
+}
+
+// prepareUnlink allows for a callee that does not leave a pointer where it was, once it has put it back. If it does
+// that on only some paths, it may have tested whether it is the owner, so copies in other structs are passed over too.
+func (a *application) prepareUnlink(r release) func() {
+	from := a.resolve(r.target.parent).offset(r.target.in)
+	return func() {
+		for o, held := range a.memory {
+			a.memory[o] = held.changed(func(x fact) fact {
+				if x.stale == nil || x.stale.call != r.call || x.stale.through != a.at {
+					return x
+				}
+				isCopy := !r.isCertain && o.kind == found && x.obj.kind != backing && x.in == r.in
+				if isCopy || slices.ContainsFunc(from, func(addr fact) bool { return addr.obj == o && addr.in == x.at }) {
+					x.stale, x.guards = nil, nil
+				}
+				return x
+			})
+		}
+	}
 }
 
 // isFoundIn reports whether o, which may be nil, stands for whatever is in a part of an object.

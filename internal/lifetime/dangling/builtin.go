@@ -10,19 +10,22 @@ func (f *function) builtin(k *call) value {
 	switch source.Builtin(k.common) {
 	case "append":
 		f.useLists(k)
-		slice := k.args[0]
-		if _, ok := slice.certain(); !ok {
-			slice = f.join(slice.uncertain(), valueOf(f.made(zeroed, k.at, nil)))
-		}
-		f.copyElements(k, slice, k.args[1])
-		return slice
+		return f.append(k)
 	case "copy":
 		f.useLists(k)
-		f.copyElements(k, k.args[0], k.args[1])
+		if !op.HasPlainElements(k.common.Args[0].Type()) {
+			elements := f.load(k.args[1].offset(anyElement), nil)
+			f.overwrite(k.at, k.args[0])
+			f.add(k.args[0], anyElement, elements)
+		}
 	case "clear":
 		f.useLists(k)
 		f.store(k.args[0], null)
-	case "delete", "print", "println":
+	case "delete":
+		f.useLists(k)
+		f.remove(k.args[0], edited)
+		f.store(k.args[0].offset(mapKeys), f.marker(edited))
+	case "print", "println":
 		f.useLists(k)
 	case "UnsafeString":
 		if f.fn.Pkg == nil || f.fn.Pkg.Pkg.Path() != "strings" { // a Builder never writes over its strings
@@ -34,11 +37,33 @@ func (f *function) builtin(k *call) value {
 	return valueOf(f.fresh(k.at, nil))
 }
 
-func (f *function) copyElements(k *call, to, from value) {
-	if op.HasPlainElements(k.common.Args[0].Type()) {
-		return
+// refill allows for an append, which may have overwritten elements beyond the length of its operand.
+func (f *function) refill(slice value) {
+	for _, x := range slice {
+		if x.obj == nil || x.obj.kind == forgotten || x.obj.kind == backing {
+			continue
+		}
+		x.obj.isRefilled = true
+		if held := f.memory[x.obj]; held != nil {
+			f.memory[x.obj] = held.only(func(y fact) bool {
+				return y.at == "" || !y.at.startsWith(x.in) || y.at == y.at.general() && (y.stale == nil || y.isStalePooled())
+			})
+		}
 	}
-	elements := f.load(from.offset(anyElement), nil).only(fact.isArenaMemory)
-	f.overwrite(k.at, to)
-	f.store(to.offset(anyElement), elements)
+}
+
+func (f *function) append(k *call) value {
+	slice, grown := k.args[0], valueOf(f.made(zeroed, k.at, nil))
+	var elements value
+	if !op.HasPlainElements(k.common.Args[0].Type()) {
+		elements = f.load(k.args[1].offset(anyElement), nil).only(f.isFollowed)
+		f.refill(slice)
+	}
+	if _, ok := slice.certain(); !ok {
+		slice = f.join(slice.uncertain(), grown)
+	} else if len(elements) > 0 { // the caller's slice may be nil
+		slice = f.join(slice, grown.uncertain())
+	}
+	f.add(slice, anyElement, elements)
+	return slice
 }

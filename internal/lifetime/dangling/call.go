@@ -1,6 +1,7 @@
 package dangling
 
 import (
+	"math"
 	"slices"
 
 	"honnef.co/go/tools/go/ir"
@@ -17,8 +18,10 @@ type call struct {
 	args      []value // with the receiver of an interface call first
 	callee    value
 	guards    guards
-	isGuess   bool // other functions, which release nothing, may be the callee
-	isCertain bool // it is made on every path to the point where it runs
+	owner     ir.Value       // the struct whose field holds it, if it is the job of Workers.For
+	exit      ir.Instruction // that runs it, if it is deferred
+	isGuess   bool           // other functions, which release nothing, may be the callee
+	isCertain bool           // it is made on every path to the point where it runs
 }
 
 func (f *function) newCall(at ir.CallInstruction) *call {
@@ -34,13 +37,21 @@ func (f *function) newCall(at ir.CallInstruction) *call {
 
 // call runs a call, and returns its results.
 func (f *function) call(k *call) value {
+	if f.hasHandoff() && f.mayWait(k.common, helperDepth) {
+		f.wait()
+	}
 	callee, _ := k.callee.certain()
 	switch {
 	case source.Builtin(k.common) != "":
 		return f.builtin(k)
 	case callee.obj != nil && callee.obj.fn != nil:
 		return f.callFunc(k, callee.obj.fn)
+	case callee.obj != nil && callee.obj.kind == iterator:
+		container := valueOf(callee.obj.parent)
+		f.runCallbacks(k, f.anyItem(k.at, container, mapKeys), f.anyItem(k.at, container, anyElement))
+		return null
 	case f.Reach.IsNearArena(f.fn),
+		f.mayReturnView(k),
 		f.Reach.IsOwn(f.fn) && k.hasStaleArgument(),
 		f.Reach.CallReleases(k.common) && (f.Reach.IsSpecific(k.common, f.fn) || k.common.IsInvoke() && isPooled(k.args[0])):
 		return f.callAny(k)
@@ -49,23 +60,34 @@ func (f *function) call(k *call) value {
 }
 
 func (f *function) callFunc(k *call, fn *ir.Function) value {
-	if o := op.Of(op.Declared(fn)); o != op.None && len(k.args) > 0 && len(k.args) >= fn.Signature.Params().Len() {
+	if o := op.Of(op.Declared(fn)); o != op.None && o != op.Unknown && len(k.args) > 0 && len(k.args) >= fn.Signature.Params().Len() {
 		return f.operate(k, o)
 	}
-	v := variant{depth: helperDepth}
-	if !f.matters(fn) {
-		if v.depth = f.depth - 1; v.depth < 0 || !f.isWorthFollowing(k, fn) {
-			return f.skip(k)
-		}
-	}
-	if v.fn = f.Program.Source.Body(fn); v.fn == nil {
+	v, limit := variant{depth: helperDepth}, f.sizeWorthFollowing(k, fn)
+	switch isLiteral := fn.Parent() != nil || source.IsWrapper(fn); {
+	case f.matters(fn):
+		v.watchesInputs, limit = isLiteral && limit >= largeHelper, anySize
+	case limit > 0 && f.depth > 0:
+		v.depth, v.watchesInputs = f.depth-1, true
+	default:
 		return f.skip(k)
 	}
+	if v.fn = f.Program.Source.Body(fn); v.fn == nil || size(v.fn) > limit {
+		return f.skip(k)
+	}
+	v.isGivenView = v.watchesInputs && f.Reach.IsOwn(v.fn) && canBeView(fn.Signature.Results()) && f.hasReleasedArgument(k)
 	copy(v.callbacks[:], f.callbacksOf(k, v.fn))
 	if s := f.summaryOf(v); s != nil {
 		return f.apply(k, s)
 	}
 	return f.skip(k)
+}
+
+func size(fn *ir.Function) (instructions int) {
+	for _, b := range fn.Blocks {
+		instructions += len(b.Instrs)
+	}
+	return instructions
 }
 
 func (f *function) callbacksOf(k *call, fn *ir.Function) (all []callback) {
@@ -96,12 +118,54 @@ func returnsArena(fn *ir.Function) bool {
 	return results.Len() > 0 && (op.IsArena(results.At(0).Type()) || isToken(results.At(0).Type()))
 }
 
-// isWorthFollowing reports whether a function that neither takes nor releases could be told from one that
-// reads all its arguments and returns none of them.
-func (f *function) isWorthFollowing(k *call, fn *ir.Function) bool {
-	mayShare := f.Reach.IsOwn(fn) || isTracked(fn.Signature.Results())
-	return k.hasStaleArgument() || slices.ContainsFunc(slices.Concat(slices.Concat(k.args...), k.callee), func(x fact) bool {
-		return x.obj != nil && (x.obj.fn != nil && x.obj.fn != fn && f.matters(x.obj.fn) || mayShare && f.isWatched(x.obj))
+// The sizes of the functions that neither take nor release, and are followed, in instructions.
+const (
+	smallHelper = 40  // an accessor of something that holds pooled memory
+	largeHelper = 300 // one that is given that memory
+	anySize     = math.MaxInt
+)
+
+// sizeWorthFollowing returns how large a function that neither takes nor releases may be, if it is to be told from
+// one that reads all its arguments and returns none of them.
+func (f *function) sizeWorthFollowing(k *call, fn *ir.Function) (limit int) {
+	mayShare := f.Reach.IsOwn(fn) || canBeView(fn.Signature.Results())
+	for _, operand := range append(slices.Clip(k.args), k.callee) {
+		for _, x := range operand {
+			switch o := x.obj; {
+			case o == nil:
+			case x.stale != nil, o.fn != nil && o.fn != fn && f.matters(o.fn) && (f.Reach.Releases(o.fn) || f.Reach.IsNearArena(f.fn)):
+				return anySize
+			case o.fn != nil && o.fn != fn && f.matters(o.fn) && (fn.Parent() != nil || o.holdsFollowed && f.Reach.IsOwn(fn)):
+				limit = largeHelper
+			case !mayShare:
+			case f.Reach.IsNearArena(f.fn) && (f.isWatched(o) || o.leadsToRelease):
+				return anySize
+			case f.isWatched(o):
+				limit = largeHelper
+			case o.leadsToRelease:
+				limit = max(limit, smallHelper)
+			}
+		}
+	}
+	if f.watchesInputs && f.depth < helperDepth-1 && !f.Reach.IsNearArena(f.fn) && f.Reach.IsOwn(fn) && !canBeView(fn.Signature.Results()) {
+		return min(limit, smallHelper)
+	}
+	return limit
+}
+
+// mayReturnView reports whether a dynamic call of the user's is given memory that is put back, and could return a
+// part of it.
+func (f *function) mayReturnView(k *call) bool {
+	return f.Reach.IsOwn(f.fn) && canBeView(k.common.Signature().Results()) && f.hasReleasedArgument(k)
+}
+
+func (f *function) hasReleasedArgument(k *call) bool {
+	return slices.ContainsFunc(slices.Concat(k.args...), func(x fact) bool {
+		o := x.obj
+		if o != nil && o.kind == backing {
+			o = o.parent
+		}
+		return o != nil && (o.isReleased || f.isGivenView && o.isInput)
 	})
 }
 
@@ -129,20 +193,29 @@ func (f *function) skip(k *call) value {
 			}
 		}
 	}
-	if callee == nil { // it may refill a scratch place
-		for i := range f.done {
-			f.done[i].isCertain = f.done[i].isCertain && !f.done[i].isOfArena()
-		}
+	if callee == nil {
+		f.mayRefillScratch()
 	}
-	return valueOf(f.fresh(k.at, nil))
+	result := f.fresh(k.at, nil)
+	if v := k.at.Value(); f.releasesList && v != nil && (op.IsPointer(v.Type()) || callee != nil && f.Reach.IsOwn(callee)) {
+		result.source = k.at
+	}
+	return valueOf(result)
+}
+
+// mayRefillScratch allows for unknown code that stores in scratch places since the last reset.
+func (f *function) mayRefillScratch() {
+	for i := range f.done {
+		f.done[i].isCertain = f.done[i].isCertain && !f.done[i].isOfArena()
+	}
 }
 
 // runCallbacks runs the functions among the arguments no times, once or twice, which shows what one turn
 // leaves to the next.
-func (f *function) runCallbacks(k *call) {
+func (f *function) runCallbacks(k *call, args ...value) {
 	for _, arg := range k.args {
 		if x, ok := arg.certain(); ok && x.obj.fn != nil && f.matters(x.obj.fn) && op.Of(op.Declared(x.obj.fn)) == op.None {
-			back := &call{at: k.at, common: k.common, callee: arg, guards: k.guards}
+			back := &call{at: k.at, common: k.common, callee: arg, args: args, guards: k.guards}
 			for range 2 {
 				before := f.state.clone()
 				f.callFunc(back, x.obj.fn)
@@ -150,4 +223,14 @@ func (f *function) runCallbacks(k *call) {
 			}
 		}
 	}
+}
+
+// mayGetView reports whether some call could return a view of its arguments.
+func (f *function) mayGetView() bool {
+	for instr := range source.Instructions(f.fn) {
+		if call, ok := instr.(*ir.Call); ok && source.Builtin(&call.Call) == "" && canBeView(call.Call.Signature().Results()) && op.OfCall(&call.Call) == op.None {
+			return true
+		}
+	}
+	return false
 }

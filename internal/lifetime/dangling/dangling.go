@@ -34,15 +34,23 @@ type Input struct {
 type analysis struct {
 	Input
 	list      *verdict.List
-	summaries map[variant]*summary // nil while one is being made
-	targets   map[ir.CallInstruction]targets
+	summaries map[*ir.Function]map[variant]*summary // nil while one is being made
+	callees   map[ir.CallInstruction]callees
+	keys      map[string]path // the steps of constant map keys
+
+	// Some findings depend on the rest of the program, and are decided last.
+	postponed []func()
+	isEmptied map[*scratch.Var]bool   // by a frame, before it returns
+	cited     map[ir.Instruction]bool // the sends whose receivers have a finding
 }
 
 // A variant is a function, with what is known of the call that it is run for.
 type variant struct {
-	fn        *ir.Function
-	depth     int // what is left of helperDepth
-	callbacks [3]callback
+	fn            *ir.Function
+	depth         int  // what is left of helperDepth
+	watchesInputs bool // the caller needs to know what becomes of its arguments
+	isGivenView   bool // an argument is memory that a caller puts back
+	callbacks     [3]callback
 }
 
 // A callback is a parameter or a captured variable that is known to be a certain function.
@@ -54,17 +62,35 @@ type callback struct {
 
 // Check adds the stale uses in the user's code to a list.
 func Check(in Input, list *verdict.List) {
-	a := &analysis{in, list, map[variant]*summary{}, map[ir.CallInstruction]targets{}}
-	for _, fn := range in.Reach.Funcs() {
-		a.summaryOf(variant{fn: fn, depth: helperDepth})
+	a := &analysis{
+		Input: in, list: list, summaries: map[*ir.Function]map[variant]*summary{}, callees: map[ir.CallInstruction]callees{},
+		keys: map[string]path{}, isEmptied: map[*scratch.Var]bool{}, cited: map[ir.Instruction]bool{},
+	}
+	in.Reach.Propagate(func(fn *ir.Function) bool {
+		delete(a.summaries, fn) // they were made before one of its callees was known to release
+		return a.summaryOf(variant{fn: fn, depth: helperDepth}).hasRelease()
+	})
+	for _, pkg := range in.Reach.ArenaUsers() {
+		for _, fn := range pkg.Funcs() {
+			if fn.Blocks != nil && a.isFrame(fn) {
+				a.summaryOf(variant{fn: fn, depth: helperDepth})
+			}
+		}
+	}
+	for _, report := range a.postponed {
+		report()
 	}
 }
 
 func (a *analysis) summaryOf(v variant) *summary {
-	if s, ok := a.summaries[v]; ok {
-		return s
+	known := a.summaries[v.fn]
+	if known == nil {
+		known = map[variant]*summary{}
+		a.summaries[v.fn] = known
 	}
-	a.summaries[v] = nil
-	a.summaries[v] = a.newFunction(v).run()
-	return a.summaries[v]
+	if _, ok := known[v]; !ok {
+		known[v] = nil
+		known[v] = a.newFunction(v).run()
+	}
+	return known[v]
 }

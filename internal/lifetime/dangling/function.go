@@ -1,15 +1,20 @@
 package dangling
 
 import (
+	"maps"
+	"math"
 	"slices"
 
 	"honnef.co/go/tools/go/ir"
 
+	"github.com/zeroalloc/zeroalloc/internal/lifetime/scratch"
 	"github.com/zeroalloc/zeroalloc/internal/load/source"
 )
 
-// maxRounds bounds the passes over a function's loops.
-const maxRounds = 16
+const (
+	maxRounds = 16 // passes over a function's loops
+	maxRuns   = 3  // times that it is begun again with what has been learnt
+)
 
 // A function is the analysis of one function.
 type function struct {
@@ -17,24 +22,30 @@ type function struct {
 	variant
 	*state // at the instruction being run
 
-	blocks   []*ir.BasicBlock // each before its successors, but for loops
-	order    []int            // in blocks, by the index of a block
-	isHelper bool             // it releases nothing, so all that matters is what becomes of its arguments
+	blocks      []*ir.BasicBlock // each before its successors, but for loops
+	order       []int            // in blocks, by the index of a block
+	block       *ir.BasicBlock   // being run
+	isReleasing bool             // it names a function that releases
 
 	objects              map[identity]*object
 	arguments, forgotten *object
-	indexSteps           map[ir.Value]path
-	indexBorn            []int
+	indexes              []index          // by their step, less variableIndex
+	lastUse              map[ir.Value]int // by the order of blocks
+	fills                map[*scratch.Var][]*ir.BasicBlock
 	markCount            int
-	releasesMore         bool // than was known when the run began
+	hasReleased          bool
+	releasesList         bool // it puts back all of a list, so any pointer that a call returns may be pooled
+	isIncomplete         bool // the run has learnt something that matters to the code that it had passed
 
-	isFinal bool // the states have settled, so uses are reported and recorded
-	reads   []read
-	exits   []exit
+	isFinal     bool // the states have settled, so uses are reported and recorded
+	isElsewhere bool // a goroutine is being run, whose uses are only reported
+	isReplay    bool
+	reads       []read
+	exits       []exit
 }
 
 func (a *analysis) newFunction(v variant) *function {
-	f := &function{analysis: a, variant: v, objects: map[identity]*object{}, indexSteps: map[ir.Value]path{}, isHelper: !a.Reach.Releases(v.fn) && v.depth < helperDepth}
+	f := &function{analysis: a, variant: v, objects: map[identity]*object{}, lastUse: map[ir.Value]int{}, fills: map[*scratch.Var][]*ir.BasicBlock{}, isReleasing: a.Reach.MeetsRelease(v.fn)}
 	f.order = make([]int, len(v.fn.Blocks))
 	seen := make([]bool, len(v.fn.Blocks))
 	var visit func(*ir.BasicBlock)
@@ -67,7 +78,8 @@ func (a *analysis) newFunction(v variant) *function {
 
 func (f *function) run() *summary {
 	entries := f.settle()
-	if f.releasesMore { // calls that were passed over may matter now
+	for runs := 1; f.isIncomplete && runs < maxRuns; runs++ {
+		f.isIncomplete = false
 		entries = f.settle()
 	}
 	f.isFinal = true
@@ -77,8 +89,9 @@ func (f *function) run() *summary {
 		}
 	}
 	s := f.summarize()
-	if f.Program.Source.IsMarked(f.fn) && len(f.Scratch) > 0 {
-		f.repeat(s)
+	if len(f.exits) > 0 && f.depth == helperDepth && f.isFrame(f.fn) {
+		f.noteEmptied(s)
+		f.replay(s)
 	}
 	return s
 }
@@ -94,11 +107,15 @@ func (f *function) settle() []*state {
 			}
 			isDue[b.Index] = false
 			end := f.runBlock(b, entries[b.Index])
-			for _, next := range b.Succs {
+			for i, next := range b.Succs {
 				if source.IsCompiledOut(next) {
 					continue
 				}
-				if s := f.cross(end, b, next); entries[next.Index] == nil || len(next.Preds) == 1 {
+				s := end
+				if i < len(b.Succs)-1 {
+					s = end.clone()
+				}
+				if s = f.cross(s, b, next); entries[next.Index] == nil || len(next.Preds) == 1 {
 					entries[next.Index], isDue[next.Index] = s, true
 				} else if f.merge(entries[next.Index], s) {
 					isDue[next.Index] = true
@@ -110,36 +127,65 @@ func (f *function) settle() []*state {
 }
 
 func (f *function) runBlock(b *ir.BasicBlock, entry *state) *state {
-	f.state = entry.clone()
+	f.state, f.block = entry.clone(), b
+	f.enterCase(b)
 	for _, instr := range b.Instrs {
 		f.step(instr)
-	}
-	for _, instr := range b.Instrs {
-		if v, ok := instr.(ir.Value); ok && f.values[v] != nil && !outlivesBlock(v, b) {
-			delete(f.values, v)
-		}
 	}
 	return f.state
 }
 
-func outlivesBlock(v ir.Value, b *ir.BasicBlock) bool {
-	return slices.ContainsFunc(*v.Referrers(), func(referrer ir.Instruction) bool {
-		switch referrer.(type) {
-		case *ir.Phi, *ir.Defer:
-			return true
+// isLive reports whether a value may be used in a block or after it.
+func (f *function) isLive(v ir.Value, b *ir.BasicBlock) bool {
+	def, isInstruction := v.(ir.Instruction)
+	if !isInstruction {
+		return true
+	}
+	last, ok := f.lastUse[v]
+	if !ok {
+		last = -1
+		for _, referrer := range *v.Referrers() {
+			last = max(last, f.lastBlockOf(referrer, def.Block()))
 		}
-		return referrer.Block() != b
-	})
+		f.lastUse[v] = last
+	}
+	return last == math.MaxInt || f.order[b.Index] <= last && def.Block().Dominates(b)
 }
 
-// cross returns the state on arrival in a block.
+// lastBlockOf returns the order of the last block that may come before a use of a value from another, or -1.
+func (f *function) lastBlockOf(use ir.Instruction, def *ir.BasicBlock) int {
+	b := use.Block()
+	switch use.(type) {
+	case *ir.Defer, *ir.Select:
+		return math.MaxInt
+	case *ir.Phi:
+	default:
+		if b == def {
+			return -1
+		}
+	}
+	last := f.order[b.Index]
+	if b.SCC != nil {
+		for _, inLoop := range b.SCC.Blocks {
+			last = max(last, f.order[inLoop.Index])
+		}
+	}
+	return last
+}
+
+// cross turns the state at the end of a block into that on arrival in the next.
 func (f *function) cross(end *state, from, to *ir.BasicBlock) *state {
-	f.state = end.clone()
+	f.state = end
 	known := f.blockGuards(from)
 	if g, ok := f.edgeGuard(from, to); ok {
 		f.assume(g)
 		known = known.and(g)
+		f.assumeEmpty(from.Control().(*ir.If), to == from.Succs[0])
+		if add := failedAdd(g); add != nil {
+			f.remove(f.value(add.Call.Args[0]), received)
+		}
 	}
+	f.leaveLoops(from, to)
 	edge := slices.Index(to.Preds, from)
 	var phis []*ir.Phi
 	var incoming []value
@@ -148,18 +194,20 @@ func (f *function) cross(end *state, from, to *ir.BasicBlock) *state {
 			phis, incoming = append(phis, phi), append(incoming, f.value(phi.Edges[edge]))
 		}
 	}
+	maps.DeleteFunc(f.values, func(v ir.Value, _ value) bool { return !f.isLive(v, to) })
 	for i, phi := range phis {
 		if isTracked(phi.Type()) {
 			f.values[phi] = incoming[i]
 		}
 	}
 	if order := f.order[to.Index]; order <= f.order[from.Index] {
-		f.forget(f.state, order)
+		f.carryDefers(order)
 		for v := range f.values {
 			if phi, ok := v.(*ir.Phi); f.bornAt(v) >= order && (!ok || phi.Block() != to) {
 				delete(f.values, v)
 			}
 		}
+		f.forget(order)
 	}
 	for _, phi := range phis { // a flag can say whether the release was made
 		if truth, ok := f.truthOf(phi.Edges[edge], known); ok {

@@ -104,7 +104,7 @@ func subjectOf(v ir.Value) any {
 	case *ir.Call:
 		return result{v, 0}
 	case *ir.BinOp:
-		if _, isConstant := v.Y.(*ir.Const); isConstant {
+		if isConstant(v.Y) {
 			return comparison{v.Op, subjectOf(v.X), subjectOf(v.Y)}
 		}
 	}

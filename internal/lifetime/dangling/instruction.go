@@ -2,7 +2,6 @@ package dangling
 
 import (
 	"go/types"
-	"slices"
 
 	"honnef.co/go/tools/go/ir"
 
@@ -16,26 +15,34 @@ func (f *function) step(instr ir.Instruction) {
 	case *ir.Call:
 		f.define(instr, f.call(f.newCall(instr)))
 	case *ir.Go:
-		f.useArguments(f.newCall(instr))
+		f.spawn(instr)
 	case *ir.Defer:
-		if !slices.Contains(f.defers, instr) {
-			f.defers = append(f.defers, instr)
-		}
+		f.pushDefer(deferred{at: instr})
 	case *ir.RunDefers:
-		for _, d := range slices.Backward(f.defers) {
-			f.call(f.newCall(d))
+		f.runDefers(instr)
+	case *ir.Send:
+		f.send(instr, instr.Chan, instr.X)
+	case *ir.Recv:
+		if f.wait(); isTracked(instr.Type()) {
+			f.define(instr, f.inTuple(instr, instr.CommaOk, 0, f.receive(instr, instr.Chan)))
 		}
-		f.defers = nil
+	case *ir.Select:
+		if f.wait(); isTracked(instr.Type()) {
+			f.define(instr, f.choose(instr))
+		}
 	case *ir.Return:
 		f.leave(instr)
 	case *ir.Store:
 		if f.use(instr, instr.Addr); isTracked(instr.Val.Type()) {
-			f.store(f.value(instr.Addr), f.value(instr.Val))
+			f.storeValue(instr)
 		}
 	case *ir.MapUpdate:
 		f.use(instr, instr.Map)
 		f.useText(instr, instr.Key)
-		f.store(f.value(instr.Map).offset(anyElement), f.value(instr.Value))
+		f.add(f.value(instr.Map), mapKeys, f.value(instr.Key))
+		if isTracked(instr.Value.Type()) {
+			f.store(f.value(instr.Map).offset(f.index(keyOf(instr.Key))), f.value(instr.Value))
+		}
 	case *ir.ConstantSwitch:
 		f.useText(instr, instr.Tag)
 	case *ir.Load:
@@ -91,13 +98,14 @@ func (f *function) evaluate(v ir.Value) value {
 	switch v := v.(type) {
 	case *ir.Phi:
 		return f.value(v)
-	case *ir.Alloc, *ir.MakeSlice, *ir.MakeMap:
+	case *ir.Alloc, *ir.MakeSlice, *ir.MakeMap, *ir.MakeChan:
 		o := f.made(zeroed, at, nil)
 		delete(f.memory, o) // of the last turn of a loop
 		return valueOf(o)
 	case *ir.MakeClosure:
 		closure := f.made(zeroed, v, nil)
-		closure.fn, f.memory[closure] = v.Fn.(*ir.Function), f.tuple(v.Bindings)
+		closure.fn = v.Fn.(*ir.Function)
+		f.hold(closure, f.tuple(v.Bindings))
 		return valueOf(closure)
 	case *ir.CompositeValue:
 		if _, isStruct := v.Type().Underlying().(*types.Struct); isStruct {
@@ -119,17 +127,20 @@ func (f *function) evaluate(v ir.Value) value {
 	case *ir.Index:
 		return f.read(f.value(v.X), f.index(v.Index))
 	case *ir.Slice:
-		switch {
-		case v.Max != nil && source.IsZero(v.Max): // s[:0:0] is how a clone starts
+		if v.Max != nil && source.IsZero(v.Max) { // s[:0:0] is how a clone starts
 			return valueOf(f.made(zeroed, v, nil))
-		case v.Low != nil && !source.IsZero(v.Low): // its indexes are not those of the whole
+		}
+		if f.reslice(v); v.Low != nil && !source.IsZero(v.Low) { // its indexes are not those of the whole
 			return f.value(v.X).uncertain()
 		}
 		return f.value(v.X)
 	case *ir.MapLookup:
-		return f.inTuple(v, v.CommaOk, 0, f.anyItem(v, v.X))
+		return f.inTuple(v, v.CommaOk, 0, f.item(v, v.X, keyOf(v.Index)))
 	case *ir.Next:
-		return f.inTuple(v, true, 2, f.anyItem(v, v.Iter))
+		if v.IsString {
+			return null
+		}
+		return f.inTuple(v, true, 2, f.item(v, v.Iter, v)).with(field(1), f.anyItem(v, f.value(v.Iter), mapKeys))
 	case *ir.TypeAssert:
 		return f.inTuple(v, v.CommaOk, 0, asserted(f.value(v.X), v.AssertedType))
 	case *ir.TypeSwitch:
@@ -173,7 +184,20 @@ func (f *function) inTuple(at ir.Instruction, isTuple bool, i int, v value) valu
 	return v
 }
 
-// anyItem returns a value from a map.
-func (f *function) anyItem(at ir.Instruction, m ir.Value) value {
-	return f.join(f.load(f.value(m).offset(anyElement), nil).only(fact.isArenaMemory).uncertain(), valueOf(f.fresh(at, nil)))
+// item returns a value from a map.
+func (f *function) item(at ir.Instruction, m, key ir.Value) value {
+	if v := f.load(f.value(m).offset(f.index(key)), nil); len(v) > 0 {
+		return v
+	}
+	return valueOf(f.fresh(at, nil))
+}
+
+// keyOf returns a map's key, or the iterator if it is the key of a loop's turn.
+func keyOf(key ir.Value) ir.Value {
+	if e, ok := key.(*ir.Extract); ok && e.Index == 1 {
+		if next, ok := e.Tuple.(*ir.Next); ok {
+			return next
+		}
+	}
+	return key
 }

@@ -6,90 +6,47 @@ import (
 	"honnef.co/go/tools/go/ir"
 
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/op"
-	"github.com/zeroalloc/zeroalloc/internal/lifetime/scratch"
 )
 
 func (f *function) contents(s *state, o *object) value {
 	switch {
 	case s.memory[o] != nil:
 		return s.memory[o]
-	case o.kind == zeroed || o.kind == taken:
+	case o.kind == zeroed || o.kind == taken || o.kind == handoff:
 		return null
 	}
 	return valueOf(f.part(found, o, ""))
 }
 
-// read returns a part of a value. An element may be any arena memory that was put among the elements.
-func (f *function) read(whole value, p path) value {
-	part := f.get(whole, p)
-	if general := p.general(); general != p && !slices.ContainsFunc(whole, func(x fact) bool { return x.at == p }) {
-		if among := f.get(whole, general).only(fact.isArenaMemory); len(among) > 0 {
-			return f.join(part, among.uncertain())
-		}
+// load returns what an address refers to. The slot is the one that it is the address of, or nil.
+func (f *function) load(addr value, slot *slot) (loaded value) {
+	if slot != nil {
+		f.markSlot(addr, slot)
 	}
-	return part
-}
-
-// write returns a value with a part replaced, or if that is not certain, perhaps replaced.
-func (f *function) write(whole value, p path, part value, isCertain bool) value {
-	general := p.general()
-	if general != p || slices.Contains([]rune(p), anyIndex) {
-		// Whoever fills a list anew does not go on to read what it held before.
-		among := slices.Concat(f.get(whole, general).only(func(x fact) bool { return x.stale == nil }), part)
-		whole = whole.with(general, normal(among.only(fact.isArenaMemory)).uncertain())
-		if general == p {
-			return whole
-		}
-	}
-	if !isCertain {
-		part = f.join(f.get(whole, p).revived(func(*cause) bool { return true }), part) // it may be the one that is read
-	}
-	return whole.with(p, part)
-}
-
-// load returns what an address refers to. The place is its scratch place, or nil.
-func (f *function) load(addr value, place *scratch.Var) (loaded value) {
-	if x, ok := addr.certain(); ok && slices.ContainsFunc(f.memory[x.obj], func(y fact) bool { return y.at == x.in && y.at != "" }) {
+	if x, ok := addr.certain(); ok && slices.ContainsFunc(f.memory[x.obj], func(y fact) bool { return y.at == x.in && y.at != "" && !y.at.hasAny() }) {
 		addr = value{x} // what was stored through this pointer is there, whichever object it is
 	}
 	for _, x := range addr {
 		if x.at != "" || x.obj == nil || x.obj.kind == backing {
 			continue
 		}
-		part := f.read(f.contents(f.state, x.obj), x.in)
+		part := f.readElement(x)
 		if x.maybe {
 			part = part.uncertain()
 		}
 		loaded = f.join(loaded, part)
 	}
-	if place != nil && len(loaded) == 1 && loaded[0].obj != nil && loaded[0].obj.isInput {
-		loaded[0].obj.place = place
-		return normal(append(slices.Clone(loaded), f.leftOver(place)))
+	if slot != nil && slot.isWhole && len(loaded) == 1 && loaded[0].obj != nil && loaded[0].obj.slot != nil {
+		return normal(append(slices.Clone(loaded), f.leftOver(slot.place)))
 	}
 	return loaded
 }
 
-// leftOver returns the arena memory that a scratch place held when the function was called.
-func (f *function) leftOver(place *scratch.Var) fact {
-	x := fact{obj: f.object(identity{kind: taken, tag: place}), maybe: true}
-	x.obj.place = place
-	for _, d := range f.done {
-		if d.isCertain {
-			x = f.afterRelease(x, d)
-		}
-	}
-	return x
-}
-
 func (f *function) loadValue(load *ir.Load) {
 	addr := f.value(load.X)
-	var place *scratch.Var
-	if !hasParts(load.Type()) {
-		place = f.Scratch.At(load.X)
-	}
-	loaded := f.load(addr, place)
+	loaded := f.load(addr, f.slotAt(load.X))
 	_, wasCertain := loaded.certain()
-	f.define(load, loaded)
+	f.define(load, loaded.withUnsure(false))
 	from, ok := addr.certain()
 	if ok && !wasCertain && !hasParts(load.Type()) && from.in.general() == from.in { // so that it keeps its new name
 		f.memory[from.obj] = f.contents(f.state, from.obj).with(from.in, f.values[load])
@@ -109,6 +66,15 @@ func (f *function) backings(addr value) (facts value) {
 	return normal(facts)
 }
 
+func (f *function) storeValue(store *ir.Store) {
+	addr := f.value(store.Addr)
+	if slot := f.slotAt(store.Addr); slot != nil {
+		f.markSlot(addr, slot)
+		f.noteFill(slot.place)
+	}
+	f.store(addr, f.value(store.Val))
+}
+
 func (f *function) store(addr, v value) {
 	for _, x := range addr {
 		if x.at != "" || x.obj == nil || x.obj.kind == forgotten || x.obj.kind == backing {
@@ -119,11 +85,23 @@ func (f *function) store(addr, v value) {
 		if x.obj.hasBacking {
 			f.detach(x, v)
 		}
-		x.obj.isRefilled = x.obj.isRefilled || slices.Contains([]rune(x.in.general()), anyIndex)
-		if !x.obj.holdsArenaMemory && slices.ContainsFunc(v, fact.isArenaMemory) {
-			x.obj.holdsArenaMemory = true
+		if x.in.general().hasAny() {
+			x.obj.isRefilled = true
+			if x.in.hasVariable() && !slices.ContainsFunc(v, f.isFollowed) {
+				f.noteReplacement(x)
+			} else if v.has(edited) || v.has(emptied) || !x.in.hasAny() && !x.in.hasVariable() && x.obj.kind != zeroed {
+				f.detachElements(x.obj)
+			}
 		}
-		f.memory[x.obj] = f.write(f.contents(f.state, x.obj), x.in, v, isCertain)
+		f.noteFill(x.obj.scratchPlace())
+		x.obj.holdsFollowed = x.obj.holdsFollowed || slices.ContainsFunc(v, func(y fact) bool {
+			return y.isArenaMemory() || f.isFollowed(y) && (!x.obj.isInput || x.in.general().hasAny() && !y.obj.isInput)
+		})
+		stored := v
+		if x.maybe && !x.in.general().hasAny() { // what is stored may depend on which object it is
+			stored = v.withUnsure(true)
+		}
+		f.memory[x.obj] = f.write(f.contents(f.state, x.obj), x.in, stored, isCertain)
 	}
 }
 
@@ -159,4 +137,10 @@ func (f *function) overwrite(by ir.Instruction, addr value) {
 		}
 		f.memory[x.obj] = f.contents(f.state, x.obj).with(x.in, kept)
 	}
+}
+
+// hold sets all the contents of an object that has just been made.
+func (f *function) hold(o *object, contents value) {
+	f.memory[o] = contents
+	o.holdsFollowed = o.holdsFollowed || slices.ContainsFunc(contents, f.isFollowed)
 }

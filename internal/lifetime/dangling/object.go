@@ -1,6 +1,8 @@
 package dangling
 
 import (
+	"go/constant"
+	"slices"
 	"strings"
 
 	"honnef.co/go/tools/go/ir"
@@ -12,7 +14,7 @@ import (
 type path string
 
 const (
-	anyIndex      = 0xF000 // stands for all elements; only arena memory is noted there
+	anyIndex      = 0xF000 // stands for all elements
 	constantIndex = 0x10000
 	variableIndex = 0x20000 // plus a number that the analysis gives to the index
 
@@ -25,6 +27,14 @@ func (p path) startsWith(q path) bool { return strings.HasPrefix(string(p), stri
 
 func (p path) hasVariable() bool {
 	return strings.ContainsFunc(string(p), func(step rune) bool { return step >= variableIndex })
+}
+
+func (p path) hasAny() bool { return strings.ContainsRune(string(p), anyIndex) }
+
+// throughVariable returns p up to and with its first variable index.
+func (p path) throughVariable() path {
+	steps := []rune(p)
+	return path(steps[:1+slices.IndexFunc(steps, func(step rune) bool { return step >= variableIndex })])
 }
 
 // general returns p with every index made anyIndex.
@@ -42,12 +52,16 @@ const (
 	taken     // arena memory
 	mark      // an arena.Mark
 	forgotten // any of those that the analysis has lost track of
+	earlier   // any of the pooled values that an object was in the past turns of a loop
+	removed   // marks a list that a removal was made from
+	handoff   // holds what another goroutine was given
 
 	// These are named after their parent.
-	found   // the value that lay in a part of the parent, or what that points to
-	backing // the elements of a slice that was loaded from a part of the parent
-	row     // what a handle names
-	current // the arena whose turn it is in a rotation
+	found    // the value that lay in a part of the parent, or what that points to
+	backing  // the elements of a slice that was loaded from a part of the parent
+	row      // what a handle names
+	iterator // over a Map
+	current  // the arena whose turn it is in a rotation
 )
 
 // maxDepth bounds the pointers on the way from an argument to an object.
@@ -72,16 +86,18 @@ type object struct {
 
 	source ir.Instruction // the call that takes it from an arena or a pool
 	arena  *object        // that it is taken from
-	place  *scratch.Var   // that it is loaded from
+	slot   *slot          // that it is loaded from
+	leftIn *scratch.Var   // the place, if it is the arena memory that one held on entry
 	fn     *ir.Function   // of a func value
 	named  ir.Value       // a value that is it, if it is an arena
 	bit    uint64         // of a mark
 
-	isReleased       bool // somewhere in the function
-	leadsToRelease   bool
-	holdsArenaMemory bool
-	isRefilled       bool // some of its elements are stored to
-	hasBacking       bool
+	isReleased          bool // somewhere in the function
+	hasElementsReleased bool // by a loop
+	leadsToRelease      bool
+	holdsFollowed       bool
+	isRefilled          bool // some of its elements are stored to
+	hasBacking          bool
 }
 
 func (f *function) object(id identity) *object {
@@ -137,20 +153,73 @@ func (f *function) anyOf(o *object) *object {
 	return f.part(found, f.anyOf(o.parent), in)
 }
 
+// An index is a variable one, or the iterator of a map.
+type index struct {
+	value ir.Value
+	loop  *loop // that counts it, or nil
+}
+
 // index returns the step to an element.
-func (f *function) index(i ir.Value) path {
-	if c, ok := i.(*ir.Const); ok && c.Value != nil && c.Uint64() < variableIndex-constantIndex {
-		return path(rune(constantIndex + c.Uint64()))
+func (f *function) index(v ir.Value) path {
+	const constants = (variableIndex - constantIndex) / 2 // half for numbers, and half for other keys
+	if n, ok := integer(v); ok && 0 <= n && n < constants {
+		return path(rune(constantIndex + n))
 	}
-	if _, ok := f.indexSteps[i]; !ok {
-		f.indexSteps[i] = path(rune(variableIndex + len(f.indexBorn)))
-		f.indexBorn = append(f.indexBorn, f.bornAt(i))
+	if c, ok := v.(*ir.Const); ok && c.Value != nil && len(f.keys) < constants {
+		key := c.Value.ExactString()
+		if f.keys[key] == "" {
+			f.keys[key] = path(rune(constantIndex + constants + len(f.keys)))
+		}
+		return f.keys[key]
 	}
-	return f.indexSteps[i]
+	i := slices.IndexFunc(f.indexes, func(known index) bool { return known.value == v })
+	if i < 0 {
+		i, f.indexes = len(f.indexes), append(f.indexes, index{v, loopOver(v)})
+	}
+	return path(rune(variableIndex + i))
+}
+
+// integer returns the value of an integer constant.
+func integer(v ir.Value) (n int64, ok bool) {
+	if c, ok := v.(*ir.Const); ok && c.Value != nil && c.Value.Kind() == constant.Int {
+		return constant.Int64Val(c.Value)
+	}
+	return 0, false
+}
+
+func isConstant(v ir.Value) bool {
+	_, ok := v.(*ir.Const)
+	return ok
+}
+
+// isUnder reports whether a step is on the way to o. The step 0 means any variable index.
+func (o *object) isUnder(step rune) bool {
+	for ; o != nil; o = o.parent {
+		if step == 0 && o.in.hasVariable() || step != 0 && strings.ContainsRune(string(o.in), step) {
+			return true
+		}
+	}
+	return false
+}
+
+// covers reports whether other is o, or one of the elements that o stands for.
+func (o *object) covers(other *object) bool {
+	if o == other || o == nil || other == nil || o.kind != found || other.kind != found || o.at != other.at {
+		return o == other
+	}
+	return (o.in == other.in || o.in == other.in.general()) && o.parent.covers(other.parent)
+}
+
+// isElementOfInput reports whether o lay at a variable index of a list that the caller can name, or under one.
+func (o *object) isElementOfInput() bool {
+	if o.kind != found || o.at != nil || o.parent.isRefilled {
+		return false
+	}
+	return o.parent.isInput && !o.isInput || o.parent.isElementOfInput()
 }
 
 func (f *function) bornAt(v ir.Value) int {
-	if instr, ok := v.(ir.Instruction); ok && instr.Block() != nil {
+	if instr, ok := v.(ir.Instruction); ok && instr.Block() != nil && instr.Parent() == f.fn {
 		return f.order[instr.Block().Index]
 	}
 	return -1
@@ -160,7 +229,7 @@ func (f *function) bornOf(p path) int {
 	born := -1
 	for _, step := range p {
 		if step >= variableIndex {
-			born = max(born, f.indexBorn[step-variableIndex])
+			born = max(born, f.bornAt(f.indexes[step-variableIndex].value))
 		}
 	}
 	return born
@@ -168,11 +237,11 @@ func (f *function) bornOf(p path) int {
 
 // isWatched reports whether it is worth following a call to see what becomes of o.
 func (f *function) isWatched(o *object) bool {
-	if o.leadsToRelease || o.holdsArenaMemory || o.isInput && f.isHelper {
+	if o.holdsFollowed || o.isInput && f.watchesInputs {
 		return true
 	}
 	for ; o != nil; o = o.parent {
-		if o.isReleased || o.kind == taken || o.source != nil {
+		if o.isReleased || o.isInMemory() && o.parent.hasElementsReleased || o.kind == taken || o.source != nil {
 			return true
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"honnef.co/go/tools/go/ir"
 
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/op"
+	"github.com/zeroalloc/zeroalloc/internal/load/typeid"
 )
 
 // operate runs a function of package arena or sync.Pool.
@@ -48,8 +49,21 @@ func (f *function) operate(k *call, o op.Op) value {
 		if d.target, d.in, d.typ = put.obj, put.in, k.typePut(); d.typ != nil && hasParts(d.typ) {
 			d.target = nil // the pool gets a copy
 		}
+		if d.target != nil {
+			f.putSlices(k, d)
+		}
 	case op.Reset:
+	case op.For:
+		f.runJob(k)
+		return null
+	case op.NewContainer, op.NewHeap:
+		container := f.made(zeroed, k.at, nil)
+		delete(f.memory, container)
+		return valueOf(container)
 	default:
+		if o.IsOfContainer() {
+			return f.operateContainer(k, o)
+		}
 		f.runCallbacks(k)
 		return valueOf(f.fresh(k.at, nil))
 	}
@@ -57,6 +71,37 @@ func (f *function) operate(k *call, o op.Op) value {
 		f.release(d)
 	}
 	return f.inTuple(k.at, k.common.Signature().Results().Len() > 1, 0, result)
+}
+
+// putSlices releases the slices that a Put is really of: one that is put by the address of its header, or in a
+// struct that was made to carry it.
+func (f *function) putSlices(k *call, r release) {
+	if r.typ == nil || !op.IsPointer(r.typ) {
+		return
+	}
+	var parts []path
+	switch t := typeid.Deref(r.typ).Underlying().(type) {
+	case *types.Slice:
+		parts = append(parts, "")
+	case *types.Struct:
+		for i := range t.NumFields() {
+			if r.target.kind == zeroed && op.IsSlice(t.Field(i).Type()) {
+				parts = append(parts, field(i))
+			}
+		}
+	}
+	for _, part := range parts {
+		if f.memory[r.target] == nil {
+			continue
+		}
+		slice := f.get(f.memory[r.target], r.in+part)
+		f.useFacts(slice, read{at: k.at, isPut: true}, k.at)
+		if x, ok := slice.certain(); ok && !x.obj.isFoundIn(r.target, r.in+part) {
+			held := r
+			held.target, held.in, held.typ = x.obj, x.in, nil
+			f.release(held)
+		}
+	}
 }
 
 // typePut returns the dynamic type of the argument of a Put, or nil.
@@ -90,7 +135,7 @@ func (f *function) take(k *call, o op.Op, arena *object) value {
 		elements = f.load(elements.offset(anyElement), nil)
 	}
 	elements = slices.Concat(elements, f.load(k.args[1].offset(anyElement), nil))
-	f.memory[memory] = f.write(null, anyElement, elements, true)
+	f.memory[memory] = f.write(null, anyElement, elements.only(f.isFollowed), true)
 	// It stays where it is if it has room.
 	return normal(append(k.args[1].uncertain().only(func(x fact) bool { return x.stale == nil }), result...))
 }

@@ -14,7 +14,7 @@ type state struct {
 	memory map[*object]value // of the objects that have been written
 	marks  uint64            // that may have been made
 	done   []release
-	defers []*ir.Defer // that may be pending, in order
+	defers []deferred // in order
 }
 
 func (s *state) clone() *state {
@@ -73,12 +73,12 @@ func (f *function) merge(s, other *state) (changed bool) {
 		s.values[v] = joined(s.values[v], other.values[v])
 	}
 	for _, o := range written(s, other) {
-		s.memory[o] = joined(f.contents(s, o), f.contents(other, o))
+		s.memory[o] = joined(f.contentsIfLinked(s, other, o), f.contentsIfLinked(other, s, o))
 	}
 	changed = changed || other.marks&^s.marks != 0
 	s.marks |= other.marks
 	for _, d := range other.defers {
-		if !slices.Contains(s.defers, d) {
+		if !slices.ContainsFunc(s.defers, d.isLike) {
 			s.defers, changed = append(s.defers, d), true
 		}
 	}
@@ -124,31 +124,28 @@ func inOrder(values map[ir.Value]value) []ir.Value {
 	return slices.SortedFunc(maps.Keys(values), func(a, b ir.Value) int { return cmp.Compare(rank(a), rank(b)) })
 }
 
-// forget drops the names that a loop gives anew in its next turn: those from a block on, by its order.
-func (f *function) forget(s *state, from int) {
-	isRenewed := func(g guard) bool { return g.born >= from }
-	s.change(func(x fact) fact {
-		x.guards = x.guards.without(isRenewed)
-		switch {
-		case x.obj == nil:
-		case x.obj.born >= from && x.obj.holdsArenaMemory && x.obj.kind != taken:
-			x.maybe = true
-		case x.obj.born >= from && x.obj.kind != taken && x.obj.kind != mark:
-			x.obj, x.in = f.forgotten, ""
-		case f.bornOf(x.in) >= from:
-			x.in = x.in.general()
-		}
-		return x
-	})
-	for o, contents := range s.memory {
-		if o.born >= from && o.kind != taken && !o.holdsArenaMemory {
-			delete(s.memory, o)
-		} else {
-			s.memory[o] = contents.only(func(x fact) bool { return f.bornOf(x.at) < from })
+// contentsIfLinked returns the contents of an object in a state, for a merge with another. If only the other still
+// has the object where it was found, then whoever finds it there has come that way, and sees nothing that this one
+// has put back.
+func (f *function) contentsIfLinked(s, other *state, o *object) value {
+	contents := f.contents(s, o)
+	if slices.ContainsFunc(contents, fact.isStalePooled) && !f.isLinked(s, o) && f.isLinked(other, o) {
+		return contents.revived(isOfPool)
+	}
+	return contents
+}
+
+// isLinked reports whether the pointers by which an object was found may still lead to it.
+func (f *function) isLinked(s *state, o *object) bool {
+	for ; o.isInMemory(); o = o.parent {
+		if held := s.memory[o.parent]; held != nil && !slices.ContainsFunc(f.at(held, o.in), func(x fact) bool { return x.obj == o }) {
+			return false
 		}
 	}
-	for i := range s.done {
-		s.done[i].guards = s.done[i].guards.without(isRenewed)
-	}
-	s.defers = slices.DeleteFunc(s.defers, func(d *ir.Defer) bool { return f.order[d.Block().Index] >= from })
+	return true
+}
+
+// isInMemory reports whether o was loaded from another object.
+func (o *object) isInMemory() bool {
+	return o.kind == found && o.parent.kind != arguments && o.parent.kind != unseen
 }

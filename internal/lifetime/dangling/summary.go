@@ -1,12 +1,13 @@
 package dangling
 
 import (
-	"go/types"
 	"slices"
+	"sync"
 
 	"honnef.co/go/tools/go/ir"
 
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/op"
+	"github.com/zeroalloc/zeroalloc/internal/load/typeid"
 )
 
 const (
@@ -22,12 +23,22 @@ type summary struct {
 	releases []release // their guards are about the function's parameters, and its results as a result of nil
 	writes   []write
 	results  value // nil if it never returns
+
+	lends     bool // it releases something, and may pass it to a callback first
+	mayRefuse bool // it has a result that can say that it did not keep what it was given
+}
+
+// hasRelease reports whether a caller can see that the function has released something.
+func (s *summary) hasRelease() bool {
+	isStale := func(x fact) bool { return x.stale != nil }
+	return s.lends || len(s.releases) > 0 || slices.ContainsFunc(s.writes, func(w write) bool { return slices.ContainsFunc(w.contents, isStale) })
 }
 
 // A write is the contents of an object when the function returns.
 type write struct {
 	to       *object
 	contents value
+	slots    map[path]*slot // the parts that are scratch places
 }
 
 // An exit is a return statement.
@@ -39,7 +50,11 @@ type exit struct {
 
 func (f *function) leave(ret *ir.Return) {
 	for _, v := range ret.Results {
-		f.reportStale(f.withHeld(f.value(v)), read{at: ret}, ret)
+		held := f.withHeld(f.value(v))
+		if op.HasElements(v.Type()) { // as when it appends to a parameter
+			held = slices.Concat(held, f.load(f.value(v).offset(anyElement), nil).only(fact.isStalePooled))
+		}
+		f.reportStale(held, read{at: ret}, ret)
 	}
 	if !f.isFinal {
 		return
@@ -53,6 +68,7 @@ func (f *function) leave(ret *ir.Return) {
 
 func (f *function) summarize() *summary {
 	s := &summary{fn: f.fn, reads: f.reads}
+	s.lends = f.hasReleased && slices.ContainsFunc(f.fn.Params, func(p *ir.Parameter) bool { return typeid.IsFunc(p.Type()) })
 	if len(f.exits) == 0 {
 		return s
 	}
@@ -61,12 +77,28 @@ func (f *function) summarize() *summary {
 		f.merge(end, e.state)
 		s.results = f.join(s.results, e.results)
 	}
+	for result := range f.fn.Signature.Results().Variables() {
+		s.mayRefuse = s.mayRefuse || len(f.exits) > 1 && isOutcomeType(result.Type())
+	}
+	isCounted := sync.OnceValue(func() bool { return f.testsCount(f.fn, countDepth, false) })
 	for _, d := range end.done {
-		d.guards = d.guards.without(func(g guard) bool { _, isParam := g.subject.(*ir.Parameter); return !isParam })
-		if !d.isCertain {
-			d.guards = slices.Concat(d.guards, f.resultGuards(d))
+		if !d.isCertain && !d.isOfArena() && isCounted() {
+			continue
 		}
-		s.releases = append(s.releases, d)
+		d.guards = f.exitGuards(d.guards, d.isCertain, func(e exit) (guards, bool) {
+			if i := slices.IndexFunc(e.state.done, d.isLike); i >= 0 {
+				return e.state.done[i].guards, true
+			}
+			return nil, false
+		})
+		d.isUnlinked = !d.isOfArena() && d.target.isInMemory() && (!f.isLinked(end, d.target.parent) ||
+			!slices.ContainsFunc(f.at(f.contents(end, d.target.parent), d.target.in), fact.isStalePooled))
+		if d.isUnlinked && !f.Reach.IsNearArena(f.fn) {
+			d.hops += d.target.depth - 1
+		}
+		if d.hops <= maxHops {
+			s.releases = append(s.releases, d)
+		}
 	}
 	seen := map[*object]bool{}
 	var pending []*object
@@ -88,13 +120,39 @@ func (f *function) summarize() *summary {
 		}
 	}
 	for ; len(pending) > 0 && len(s.writes) < limit; pending = pending[1:] {
-		contents := f.outline(pending[0], end.memory[pending[0]])
-		s.writes = append(s.writes, write{pending[0], contents})
-		for _, x := range contents {
+		w := f.newWrite(pending[0], f.outline(pending[0], end.memory[pending[0]]), isCounted)
+		s.writes = append(s.writes, w)
+		for _, x := range w.contents {
 			expose(x.obj)
 		}
 	}
 	return s
+}
+
+func (f *function) newWrite(o *object, contents value, isCounted func() bool) write {
+	w := write{to: o, contents: slices.Clone(contents)}
+	for i, x := range contents {
+		if held := f.objects[identity{kind: found, parent: o, in: x.at}]; held != nil && held.slot != nil {
+			if w.slots == nil {
+				w.slots = map[path]*slot{}
+			}
+			w.slots[x.at] = held.slot
+		}
+		switch {
+		case !x.isStalePooled():
+		case isCounted(), x.obj.isInMemory() && !x.obj.isInput, x.obj.kind == backing && x.obj.parent == o:
+			w.contents[i].stale, w.contents[i].guards = nil, nil
+		default:
+			w.contents[i].guards = f.exitGuards(x.guards, false, func(e exit) (guards, bool) {
+				held := e.state.memory[o]
+				if i := slices.IndexFunc(held, func(y fact) bool { return compareFacts(x, y) == 0 }); i >= 0 {
+					return held[i].guards, true
+				}
+				return nil, false
+			})
+		}
+	}
+	return w
 }
 
 // outline returns the contents of an object, or if there is much to say, only the arena memory among them.
@@ -106,19 +164,23 @@ func (f *function) outline(o *object, contents value) value {
 	return normal(append(kept, fact{obj: f.object(identity{kind: found, parent: o, at: f.exits[0].at})}))
 }
 
-// resultGuards returns what the results are whenever a release has been made, so that a caller who tests
-// them may go on using the memory.
-func (f *function) resultGuards(d release) (all guards) {
+// exitGuards returns those conditions of a release that are about parameters, and what the results are whenever it
+// has been made, so that a caller who tests them may go on using the memory. madeBefore says if it has at an exit.
+func (f *function) exitGuards(own guards, isCertain bool, madeBefore func(exit) (guards, bool)) guards {
+	all := slices.Clip(own.without(func(g guard) bool { _, isParam := g.subject.(*ir.Parameter); return !isParam }))
+	if isCertain {
+		return all
+	}
 	for i := range f.fn.Signature.Results().Len() {
 		seen := map[bool]bool{}
 		for _, e := range f.exits {
-			j := slices.IndexFunc(e.state.done, d.isLike)
-			if j < 0 {
+			known, isMade := madeBefore(e)
+			if !isMade {
 				continue
 			}
 			v := returned(e.at, i)
-			truth, ok := f.truthOf(v, slices.Concat(e.state.done[j].guards, f.blockGuards(e.at.Block())))
-			if !ok && types.Identical(v.Type(), types.Universe.Lookup("error").Type()) {
+			truth, ok := f.truthOf(v, slices.Concat(known, f.blockGuards(e.at.Block())))
+			if !ok && isError(v.Type()) {
 				truth, ok = true, true
 			}
 			if seen[truth] = true; !ok {
@@ -142,22 +204,4 @@ func returned(ret *ir.Return, i int) ir.Value {
 		}
 	}
 	return ret.Results[i]
-}
-
-// repeat runs a marked function frame after frame, to see whether memory that it leaves in a scratch place
-// is still there to be read after its arena has come round.
-func (f *function) repeat(s *summary) {
-	if len(f.exits) == 0 || !slices.ContainsFunc(s.releases, func(d release) bool { return d.isOfArena() && d.isCertain && d.op != op.Rewind }) {
-		return
-	}
-	again := *s
-	again.reads = slices.DeleteFunc(slices.Clone(s.reads), func(r read) bool { return !r.isCertain || r.obj.place == nil })
-	f.state = f.start()
-	k := &call{common: new(ir.CallCommon), callee: null, isCertain: true}
-	for _, param := range f.fn.Params {
-		k.args = append(k.args, f.value(param))
-	}
-	for turn := range maxTurns + 1 {
-		f.newApplication(k, &again, f.exits[0].at, turn).run()
-	}
 }

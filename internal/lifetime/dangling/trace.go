@@ -7,10 +7,11 @@ import (
 
 	"github.com/zeroalloc/zeroalloc/internal/finding"
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/op"
+	"github.com/zeroalloc/zeroalloc/internal/lifetime/scratch"
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/verdict"
 )
 
-func (f *function) describe(x fact, r read, where ir.Instruction) finding.Finding {
+func (f *function) describe(x fact, r read, where ir.Instruction, place *scratch.Var) finding.Finding {
 	why := x.stale
 	var trace []finding.Step
 	memory, remedy := "arena memory", "copy what is needed before the release, or release later"
@@ -19,8 +20,8 @@ func (f *function) describe(x fact, r read, where ir.Instruction) finding.Findin
 		memory, remedy = "pooled memory", "copy what is needed before the Put, or make the Put the last use"
 	case why.op == op.Remove:
 		memory, remedy = "a table's value", "copy the value before the Remove, or keep the handle and Get it again"
-	case x.obj != nil && x.obj.place != nil:
-		memory, remedy = "what is left in the scratch place "+x.obj.place.Name, "fill the place again before it is read, or reset the arena later"
+	case place != nil:
+		memory, remedy = "what is left in the scratch place "+place.Name, "fill the place again before it is read, or reset the arena later"
 	}
 	if why.source != nil {
 		trace = append(trace, f.list.Step(why.source, "%s takes the memory"))
@@ -47,12 +48,12 @@ func (f *function) describe(x fact, r read, where ir.Instruction) finding.Findin
 	if r.isPut {
 		last = "%s releases it again"
 	}
-	release := why.call
-	if !f.list.CanHold(release) {
-		release = why.through
+	call := why.call
+	if !f.list.CanHold(call) {
+		call = why.through
 	}
 	return finding.Finding{
-		Message: fmt.Sprintf("%s %s %s after %s at %s", verdict.Quote(where), verb, memory, verdict.Quote(release), f.list.Line(release)),
+		Message: fmt.Sprintf("%s %s %s after %s at %s", verdict.Quote(where), verb, memory, verdict.Quote(call), f.list.Line(call)),
 		Chain:   append(trace, f.list.Step(r.at, last)), Remedy: remedy,
 	}
 }

@@ -1,7 +1,6 @@
 package dangling
 
 import (
-	"go/types"
 	"slices"
 
 	"honnef.co/go/tools/go/ir"
@@ -9,68 +8,55 @@ import (
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/op"
 )
 
-// A cause is why memory is stale.
-type cause struct {
-	op      op.Op
-	call    ir.Instruction // the call of Reset or its kin
-	through ir.Instruction // the call that leads to it from the function at hand, or the same
-	source  ir.Instruction // the call that took the memory, or nil
-	typ     types.Type     // of the pointer that is put back, if known
-	// isByMethod is set if it takes an interface value of a certain type to release the memory.
-	isByMethod bool
-}
-
-// A release ends the lifetime of an object, or of what was taken from an arena.
-type release struct {
-	cause
-	target *object // an arena, or the object that is released
-	in     path
-	mark   *object // of a Rewind
-	turns  int     // calls of Next
-
-	guards    guards
-	isCertain bool // it is on every path to this point
-}
-
-func (d release) isLike(e release) bool {
-	return d.op == e.op && d.target == e.target && d.in == e.in && d.mark == e.mark
-}
-
-func (d release) isOfArena() bool { return d.op != op.Put && d.op != op.Remove }
-
 // translateRelease returns a release of the callee's in the caller's terms, unless it is not made or its target
-// is not certain.
-func (a *application) translateRelease(d release) (release, bool) {
-	_, isDeferred := a.at.(*ir.Defer)
-	if isDeferred && a.s.fn.Parent() != nil && !d.isCertain { // a clean-up that looks at how things went
-		return d, false
+// is not certain. One of all the elements of a list becomes one for each that the caller knows of.
+func (a *application) translateRelease(r release) []release {
+	if a.k.exit != nil && !r.isCertain && !a.isMadeOnExit(r) {
+		return nil
 	}
-	if a.k.isGuess && !d.isOfArena() { // most that can be closed, for one, do not go back to a pool
-		return d, false
+	if a.k.isGuess && !r.isOfArena() { // most that can be closed, for one, do not go back to a pool
+		return nil
 	}
-	target, ok := a.resolve(d.target).offset(d.in).certain()
-	if !ok || d.op == op.Next && target.obj.kind != current {
-		return d, false
-	}
-	if d.mark != nil {
-		m, ok := a.resolve(d.mark).certain()
+	if r.mark != nil {
+		m, ok := a.resolve(r.mark).certain()
 		if !ok {
-			return d, false
+			return nil
 		}
-		d.mark = m.obj
+		r.mark = m.obj
 	}
-	d.isByMethod = d.isByMethod || !d.isOfArena() && a.k.common.IsInvoke()
-	theirs := d.guards
-	d.target, d.in, d.through, d.guards, d.isCertain = target.obj, target.in, a.at, a.k.guards, d.isCertain && a.k.isCertain
+	guards, isPossible := a.translateGuards(r.guards)
+	if !isPossible {
+		return nil
+	}
+	r.isByMethod = r.isByMethod || !r.isOfArena() && a.k.common.IsInvoke()
+	r.through, r.guards, r.isCertain = a.at, guards, r.isCertain && a.k.isCertain
+	if r.target.isUnder(anyIndex) {
+		return a.forAll(r, a.instances(r.target, anyIndex, a.resolveCertain))
+	}
+	target, ok := a.resolve(r.target).offset(r.in).certain()
+	if !ok || r.op == op.Next && target.obj.kind != current {
+		return nil
+	}
+	r.target, r.in = target.obj, target.in
+	return []release{r}
+}
+
+func (a *application) resolveCertain(o *object) value {
+	return a.resolve(o).only(func(x fact) bool { return !x.maybe })
+}
+
+// translateGuards returns the conditions of the call and those of the callee, unless an argument rules them out.
+func (a *application) translateGuards(theirs guards) (all guards, isPossible bool) {
+	all = a.k.guards
 	for _, g := range theirs {
 		mine, isKnown := a.translateGuard(g)
 		if isKnown && mine.subject == nil && !mine.holds {
-			return d, false
+			return nil, false
 		} else if isKnown && mine.subject != nil {
-			d.guards = d.guards.and(mine)
+			all = all.and(mine)
 		}
 	}
-	return d, true
+	return all, true
 }
 
 // translateGuard returns a guard on a parameter or a result in the caller's terms. One that a constant
@@ -97,4 +83,63 @@ func (a *application) translateGuard(g guard) (mine guard, ok bool) {
 		}
 	}
 	return guard{}, false
+}
+
+// translate returns a value of the callee's in the caller's terms, as it is after the call.
+func (a *application) translate(theirs value) (mine value) {
+	for len(theirs) > 0 {
+		at := theirs[0].at
+		var part value
+		for ; len(theirs) > 0 && theirs[0].at == at; theirs = theirs[1:] {
+			part = a.join(part, a.translateFact(theirs[0]))
+		}
+		if !at.hasVariable() {
+			mine = mine.with(at, part)
+		}
+	}
+	return mine
+}
+
+func (a *application) translateFact(theirs fact) value {
+	if theirs.obj == nil {
+		return null
+	}
+	if theirs.in.hasVariable() {
+		theirs.in = theirs.in.general()
+	}
+	return a.resolve(theirs.obj).offset(theirs.in).changed(func(x fact) fact {
+		x.maybe, x.isUnsure = x.maybe || theirs.maybe, theirs.isUnsure
+		if theirs.obj.kind != taken {
+			for _, d := range a.releases {
+				if d.isOfArena() || theirs.stale != nil && theirs.stale.call == d.call {
+					x = a.afterRelease(x, d)
+				}
+			}
+			if theirs.isStalePooled() && !theirs.obj.isInput && x.obj != nil && x.stale == nil && !x.obj.isInput && !a.k.isGuess {
+				if guards, isPossible := a.translateGuards(theirs.guards); isPossible {
+					why := *theirs.stale
+					why.through = a.at
+					x.stale, x.guards = &why, guards
+				}
+			}
+			return x
+		}
+		for bit, m := range a.marks {
+			if x.marks &^= m.bit; theirs.marks&bit != 0 {
+				x.marks |= m.bit
+			}
+		}
+		if x.age = theirs.age; theirs.stale != nil {
+			why := *theirs.stale
+			why.through = a.at
+			x.stale, x.guards = &why, a.k.guards
+		} else if theirs.ifSame != nil {
+			if target, ok := a.resolve(theirs.ifSame.target).certain(); ok {
+				d := release{cause: theirs.ifSame.cause, target: target.obj, guards: a.k.guards}
+				d.op, d.through = op.Reset, a.at // whether it was taken since the mark is settled
+				x = a.afterRelease(x, d)
+			}
+		}
+		return x
+	})
 }

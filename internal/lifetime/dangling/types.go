@@ -41,3 +41,11 @@ func isTableLoop(fn *ir.Function) bool {
 	named := types.Unalias(fn.Params[0].Type()).(*types.Named)
 	return types.Identical(types.NewPointer(named.TypeArgs().At(0)), fn.Params[1].Type())
 }
+
+// canBeView reports whether a value of type t can refer to the bytes of a buffer. An error is taken not to.
+func canBeView(t types.Type) bool {
+	if results, ok := t.(*types.Tuple); ok {
+		return slices.ContainsFunc(slices.Collect(results.Variables()), func(v *types.Var) bool { return canBeView(v.Type()) })
+	}
+	return op.HoldsPointers(t) && !isError(t)
+}

@@ -1,11 +1,13 @@
 package dangling
 
 import (
+	"cmp"
 	"slices"
 
 	"honnef.co/go/tools/go/ir"
 
 	"github.com/zeroalloc/zeroalloc/internal/finding"
+	"github.com/zeroalloc/zeroalloc/internal/lifetime/scratch"
 )
 
 // A read is a use of an object that the caller can name.
@@ -16,6 +18,9 @@ type read struct {
 	isPut     bool
 	isDeep    bool // it may read what the object holds, too
 	isCertain bool // the function has not put anything else in its place
+
+	// Of a scratch place: some paths fill it first, and the read is under a condition that could tell which.
+	isPartlyFilled, mayKnowOfFill bool
 }
 
 func (f *function) use(at ir.Instruction, v ir.Value) { f.useFacts(f.value(v), read{at: at}, at) }
@@ -37,9 +42,15 @@ func (f *function) useLists(k *call) {
 // withHeld adds to a value what the structs and lists that this function made for it hold.
 func (f *function) withHeld(v value) value {
 	all := v
-	for _, x := range v {
-		if x.obj != nil && x.obj.kind == zeroed && x.obj.fn == nil && x.in == "" {
-			all = append(slices.Clip(all), f.memory[x.obj]...)
+	var seen []*object
+	for i := 0; i < len(all); i++ {
+		x := all[i]
+		if x.obj == nil || x.obj.fn != nil || x.in != "" || x.stale != nil || slices.Contains(seen, x.obj) {
+			continue
+		}
+		if x.obj.kind == zeroed && i < len(v) || x.obj.isLocalHolder() {
+			seen = append(seen, x.obj)
+			all = append(slices.Clip(all), f.memory[x.obj].only(func(y fact) bool { return x.obj.kind == zeroed || y.at.startsWith(anyElement) })...)
 		}
 	}
 	return all
@@ -53,20 +64,22 @@ func (f *function) useFacts(facts value, r read, where ir.Instruction) {
 // record notes a use for the callers, which know whether the memory is stale, or from an arena that some
 // earlier releases reset.
 func (f *function) record(facts value, r read, earlier []release) {
-	if !f.isFinal {
+	if !f.isFinal || f.isElsewhere || f.isReplay {
 		return
 	}
 	isDirect := r.obj == nil
 	add := func(after *release) {
 		r.after = after
 		isSame := func(other read) bool {
-			return other.obj == r.obj && other.isDeep == r.isDeep && (other.after == nil) == (after == nil) && (after == nil || after.isLike(*other.after))
+			return other.obj == r.obj && other.isDeep == r.isDeep && other.mayKnowOfFill == r.mayKnowOfFill && (other.after == nil) == (after == nil) && (after == nil || after.isLike(*other.after))
 		}
 		if len(f.reads) < maxReads && !slices.ContainsFunc(f.reads, isSame) {
 			f.reads = append(f.reads, r)
 		}
 	}
 	wasCertain := isDirect || r.isCertain
+	inner := r
+	isFilled := slices.ContainsFunc(facts, func(x fact) bool { return x.isArenaMemory() && x.obj.leftIn == nil })
 	for _, x := range facts {
 		if x.obj != nil && !x.obj.isInput {
 			x.obj, x.maybe = f.anyOf(x.obj), true
@@ -75,6 +88,13 @@ func (f *function) record(facts value, r read, earlier []release) {
 			continue
 		}
 		r.obj, r.isCertain = x.obj, wasCertain && !x.maybe
+		r.isPartlyFilled, r.mayKnowOfFill = inner.isPartlyFilled, inner.mayKnowOfFill
+		if place := x.obj.scratchPlace(); place != nil {
+			r.isPartlyFilled, r.mayKnowOfFill = r.isPartlyFilled || isFilled, r.mayKnowOfFill || f.mayKnowOfFill(place)
+			if r.isPartlyFilled && r.mayKnowOfFill {
+				continue
+			}
+		}
 		add(nil)
 		for _, d := range earlier {
 			if d.isOfArena() && d.target.isInput && (d.mark == nil || d.mark.isInput) {
@@ -94,7 +114,7 @@ func (f *function) reportStale(facts value, r read, where ir.Instruction) {
 			where = x.stale.through
 		}
 		if f.isFinal && f.list.CanHold(where) {
-			f.list.Add(finding.Dangling, where, false, func() finding.Finding { return f.describe(x, r, where) })
+			f.report(x, r, where)
 		}
 		f.change(func(y fact) fact {
 			if y.stale != nil && y.stale.call == x.stale.call && y.stale.source == x.stale.source {
@@ -103,4 +123,24 @@ func (f *function) reportStale(facts value, r read, where ir.Instruction) {
 			return y
 		})
 	}
+}
+
+func (f *function) report(x fact, r read, where ir.Instruction) {
+	var place *scratch.Var
+	if x.obj != nil {
+		place = cmp.Or(x.obj.leftIn, r.obj.scratchPlace())
+	}
+	add := func() {
+		f.cited[x.stale.sentAt] = true
+		f.list.Add(finding.Dangling, where, false, func() finding.Finding { return f.describe(x, r, where, place) })
+	}
+	if place == nil || !f.isReplay && x.obj.leftIn == nil { // it is not from an earlier frame
+		add()
+		return
+	}
+	f.postponed = append(f.postponed, func() {
+		if !f.isEmptied[place] {
+			add()
+		}
+	})
 }

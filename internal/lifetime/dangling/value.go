@@ -10,10 +10,12 @@ const maxFacts = 8
 
 // A fact says that a part of a value refers to a part of an object, or is nil if there is no object.
 type fact struct {
-	at    path
-	obj   *object
-	in    path
-	maybe bool // the value has a name of its own, and this is one of the things that it can be
+	at         path
+	obj        *object
+	in         path
+	maybe      bool // the value has a name of its own, and this is one of the things that it can be
+	isUnsure   bool // it may not be in this part of memory on the paths that release it, so a Put passes it over
+	isDetached bool // it was loaded from a list that has lost elements since
 
 	stale  *cause
 	guards guards // hold on every path on which it is stale
@@ -55,7 +57,8 @@ func compareFacts(x, y fact) int {
 
 func (x fact) equals(y fact) bool {
 	return x.obj == y.obj && x.at == y.at && x.in == y.in && (x.stale == nil) == (y.stale == nil) &&
-		x.maybe == y.maybe && x.marks == y.marks && x.age == y.age &&
+		x.maybe == y.maybe && x.isDetached == y.isDetached && x.isUnsure == y.isUnsure &&
+		x.marks == y.marks && x.age == y.age &&
 		(x.ifSame == nil) == (y.ifSame == nil) && len(x.guards) == len(y.guards)
 }
 
@@ -69,6 +72,7 @@ func normal(facts []fact) value {
 		case n > 0 && compareFacts(v[n-1], x) == 0:
 			last := &v[n-1]
 			last.maybe, last.marks, last.age = last.maybe && x.maybe, last.marks|x.marks, max(last.age, x.age)
+			last.isDetached, last.isUnsure = last.isDetached || x.isDetached, last.isUnsure || x.isUnsure
 			last.guards, last.ifSame = last.guards.common(x.guards), cmp.Or(last.ifSame, x.ifSame)
 		case n < maxFacts || v[n-maxFacts].at != x.at || !x.maybe && n < 4*maxFacts:
 			v = append(v, x)
@@ -232,5 +236,15 @@ func (f *function) thinned(v value) value {
 
 func (x fact) isPlain() bool {
 	o := x.obj
-	return o != nil && x.stale == nil && (o.kind == forgotten || o.kind == found && !o.isInput && o.named == nil && o.fn == nil && !o.holdsArenaMemory && !o.mayBeReleased())
+	return o != nil && x.stale == nil && (o.kind == forgotten || o.kind == found && !o.isInput && o.named == nil && o.fn == nil && !o.holdsFollowed && !o.mayBeReleased())
+}
+
+func (x fact) isStalePooled() bool { return x.stale != nil && !x.stale.isOfArena() }
+
+func isOfPool(why *cause) bool { return !why.isOfArena() }
+
+func always(*cause) bool { return true }
+
+func (v value) withUnsure(isUnsure bool) value {
+	return v.changed(func(x fact) fact { x.isUnsure = isUnsure && x.obj != nil && x.stale == nil; return x })
 }

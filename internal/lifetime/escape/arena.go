@@ -6,6 +6,7 @@ import (
 	"honnef.co/go/tools/go/ir"
 
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/op"
+	"github.com/zeroalloc/zeroalloc/internal/load/source"
 )
 
 // operate adds the edges of a function of package arena or sync.Pool.
@@ -17,8 +18,17 @@ func (k *call) operate(o op.Op, t target) {
 		k.giveAway(t.args[1], pooled, "a pool")
 	case o == op.Insert:
 		k.giveAway(t.args[1], pooled, "a table")
-	case o == op.Enqueue:
-		k.giveAway(t.args[1], pooled, "a ring")
+	case o == op.NewContainer, o == op.NewHeap:
+		k.point(k.result, "", k.newObject(local, k.site))
+	case o.IsOfContainer():
+		k.operateContainer(o, t)
+	case o == op.For:
+		k.callBack(t, 2, []*node{k.anyLasting, nil})
+	case o == op.Unknown:
+		k.lose(t.args, "arena."+source.Label(t.fn)+", which is newer than this linter")
+		if !k.isCold && slices.ContainsFunc(k.common.Args, func(arg ir.Value) bool { return op.IsArena(arg.Type()) }) {
+			k.point(k.result, anywhere, k.newObject(taken, k.site))
+		}
 	case o == op.Defer:
 		k.callBack(t, 1, t.args[2:])
 	default:

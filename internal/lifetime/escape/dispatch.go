@@ -7,6 +7,7 @@ import (
 
 	"honnef.co/go/tools/go/ir"
 
+	"github.com/zeroalloc/zeroalloc/internal/lifetime/op"
 	"github.com/zeroalloc/zeroalloc/internal/load/typeid"
 )
 
@@ -81,6 +82,8 @@ func (k *call) callValue(value *node, args []*node, as *ir.CallCommon) {
 		switch {
 		case o.fn != nil:
 			k.run(target{o.fn, func() typeid.Args { return o.types }, args, o.contents})
+		case o.isIterator:
+			k.iterate(o, args[0])
 		case o.kind == lasting && as != nil:
 			k.runAny(as, nil, args)
 		case o.kind == lasting:
@@ -132,9 +135,9 @@ func (k *call) invokeOn(value *node, t types.Type, depth int) {
 	for _, i := range embedded {
 		inner, innerType := new(node), typeid.Struct(t).Field(i).Type()
 		switch {
-		case !isPointer(t):
+		case !op.IsPointer(t):
 			k.move(value, field(i), inner, "", site{})
-		case isPointer(innerType) || typeid.IsInterface(innerType):
+		case op.IsPointer(innerType) || typeid.IsInterface(innerType):
 			k.load(value, field(i), inner, "")
 		default:
 			k.offset(value, field(i), inner)
@@ -146,7 +149,7 @@ func (k *call) invokeOn(value *node, t types.Type, depth int) {
 		k.invoke(value, depth+1)
 		return
 	}
-	if isPointer(t) && !isPointer(method.Signature().Recv().Type()) {
+	if op.IsPointer(t) && !op.IsPointer(method.Signature().Recv().Type()) {
 		loaded := new(node)
 		k.load(value, "", loaded, "")
 		value = loaded
@@ -165,26 +168,23 @@ func (k *call) invokeOn(value *node, t types.Type, depth int) {
 	k.run(target{fn: fn, types: func() typeid.Args { return args }, args: append([]*node{value}, k.args...)})
 }
 
-func isPointer(t types.Type) bool {
-	_, ok := t.Underlying().(*types.Pointer)
-	return ok
-}
-
 // runAny calls whatever a call can run in any context. The receiver is nil for a func value.
 func (k *call) runAny(as *ir.CallCommon, receiver *node, args []*node) {
 	if receiver != nil {
 		k.load(receiver, "", receiver, anywhere) // the method may be of what it points to
 		args = append([]*node{receiver}, args...)
 	}
-	k.whenNeeded(args, func() {
-		callees, complete := k.Flow.Callees(as, k.fn)
-		for _, callee := range callees {
-			k.run(target{fn: callee.Body, args: args, captured: k.anyLasting})
-		}
-		if !complete {
-			k.lose(args, "a function that is not known")
-		}
-	})
+	k.whenNeeded(args, func() { k.runCallees(as, k.fn, args) })
+}
+
+func (k *call) runCallees(as *ir.CallCommon, within *ir.Function, args []*node) {
+	callees, complete := k.Flow.Callees(as, within)
+	for _, callee := range callees {
+		k.run(target{fn: callee.Body, args: args, captured: k.anyLasting})
+	}
+	if !complete {
+		k.lose(args, "a function that is not known")
+	}
 }
 
 // whenNeeded calls follow now if the call may be of a function that takes arena memory, and otherwise

@@ -45,6 +45,7 @@ type Input struct {
 type analysis struct {
 	Input
 	graph
+	setup
 
 	lasting, unfollowed, dataless *object
 	anyLasting                    *node // a value of any type from lasting memory
@@ -65,7 +66,7 @@ type analysis struct {
 // Check adds the escapes to a list. It returns a root for each call that a frame makes on its way to an arena.
 func Check(in Input, list *verdict.List) (hot map[ir.Instruction]string) {
 	a := &analysis{
-		Input: in, anyLasting: new(node), places: map[*scratch.Var]*refill{}, typeSteps: map[string]path{},
+		Input: in, setup: surveySetup(in), anyLasting: new(node), places: map[*scratch.Var]*refill{}, typeSteps: map[string]path{},
 		contexts: map[contextKey]*context{}, copies: map[copyKey]int{}, entered: map[*ir.Function][]*context{},
 		libraryFacts: map[ir.Instruction]*int{}, hot: map[ir.Instruction]string{},
 	}

@@ -29,6 +29,7 @@ type object struct {
 	fn    *ir.Function // of a func value
 	types typeid.Args  // of fn
 
+	isIterator  bool // over the Map that it holds
 	isPublished bool
 	carries     bool     // it reaches arena memory, or a function that takes some
 	waiting     []func() // for it to carry

@@ -12,14 +12,17 @@ func (s site) load(addr *node, part path, to *node, into path) {
 }
 
 // store copies a value into a part of what an address refers to.
-func (s site) store(addr *node, part path, value *node) {
+func (s site) store(addr *node, part path, value *node) { s.storeAs(addr, part, value, stored, "") }
+
+// storeAs is store, with the sink that it is if the address is in lasting memory.
+func (s site) storeAs(addr *node, part path, value *node, how sinkKind, to string) {
 	if value == nil {
 		return
 	}
 	addr.watch(func(t *derivation) {
 		switch target := t.to; target.kind {
 		case lasting:
-			s.giveAway(value, stored, "")
+			s.giveAway(value, how, to)
 		case unfollowed:
 			s.whenCarrying(value, func() { s.demand(t) })
 		case taken:

@@ -10,30 +10,39 @@ import (
 
 // A refill is the memory of a scratch place.
 type refill struct {
-	place *scratch.Var
-	cell  *object
-	typ   types.Type
+	place    *scratch.Var
+	cell     *object
+	elements *object // of the slices, maps and containers that it holds
+	typ      types.Type
 }
 
 // refill returns the memory of a scratch place. The array or map that it holds from an earlier frame is
-// scratch too, but not what that points to.
+// scratch too. Since each frame fills it before reading it, what earlier frames stored there does not count.
 func (a *analysis) refill(place *scratch.Var, t types.Type, at site) *refill {
 	r := a.places[place]
 	if r != nil {
 		return r
 	}
-	r = &refill{place, a.newObject(refilled, at), t}
+	r = &refill{place, a.newObject(refilled, at), a.newObject(refilled, at), t}
 	a.places[place], a.placeOrder = r, append(a.placeOrder, r)
-	behind := a.newObject(refilled, at)
-	a.point(behind.contents, anywhere, a.lasting)
 	a.eachLeaf(t, "", func(at path, leaf types.Type) {
-		if _, isMap := leaf.Underlying().(*types.Map); isMap || op.IsSlice(leaf) {
-			a.point(r.cell.contents, at, behind)
-		} else {
+		if op.HasElements(leaf) {
+			a.point(r.cell.contents, at, r.elements)
+		}
+	})
+	if a.getsLasting[place] {
+		a.fillWithLasting(r)
+	}
+	return r
+}
+
+func (a *analysis) fillWithLasting(r *refill) {
+	a.point(r.elements.contents, anywhere, a.lasting)
+	a.eachLeaf(r.typ, "", func(at path, leaf types.Type) {
+		if !op.HasElements(leaf) {
 			a.point(r.cell.contents, at.then(anywhere), a.lasting)
 		}
 	})
-	return r
 }
 
 // eachLeaf visits the parts of a type that are pointers, slices and the like.
@@ -61,6 +70,9 @@ func (a *analysis) fillScratch() {
 			memory := a.newObject(taken, site{})
 			memory.place, r.place.IsFilledElsewhere = r.place, true
 			a.point(memory.contents, anywhere, a.lasting)
+			if !a.getsArena[r.place] {
+				a.fillWithLasting(r)
+			}
 			a.eachLeaf(r.typ, "", func(at path, _ types.Type) { a.point(r.cell.contents, at, memory) })
 			a.solve()
 		}

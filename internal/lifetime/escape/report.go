@@ -13,12 +13,13 @@ import (
 type sinkKind uint8
 
 const (
-	stored  sinkKind = iota // in lasting memory
-	mixed                   // in another arena
-	pooled                  // in a pool, table or ring
-	sent                    // on a channel
-	spawned                 // to a goroutine
-	lost                    // to code that cannot be seen
+	stored    sinkKind = iota // in lasting memory
+	mixed                     // in another arena
+	pooled                    // in a pool or a table
+	contained                 // in a Map, Heap, Queue or Ring
+	sent                      // on a channel
+	spawned                   // to a goroutine
+	lost                      // to code that cannot be seen
 )
 
 // A sink is a place where arena memory must not get.
@@ -26,7 +27,7 @@ type sink struct {
 	site
 	value *node
 	kind  sinkKind
-	to    string  // what gets it, if pooled or lost
+	to    string  // what gets it, if pooled, contained or lost
 	into  *object // if mixed
 }
 

@@ -45,6 +45,8 @@ func (l leak) wording(what string) (fault, remedy string) {
 		return "stores " + what + " in another arena", "take both from one arena, or copy the data across"
 	case pooled:
 		return "puts " + what + " in " + l.to + ", which outlives the frame", copyOut + ", or keep a handle"
+	case contained:
+		return "puts " + what + " in " + l.to + ", which outlives the frame", copyOut + ", or mark its field //hot:scratch if every frame empties it"
 	case sent:
 		return "sends " + what + " on a channel", "send a copy; if the receiver is done before the arena is reset, say so with //hot:allow escape -- reason"
 	case spawned:

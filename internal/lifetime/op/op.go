@@ -2,7 +2,10 @@
 package op
 
 import (
+	"go/token"
 	"go/types"
+	"slices"
+	"strings"
 
 	"honnef.co/go/tools/go/ir"
 
@@ -13,17 +16,21 @@ import (
 // ArenaPath is the import path of package arena.
 const ArenaPath = "github.com/zeroalloc/zeroalloc/arena"
 
-// An Op is what a function does to lifetimes. The arena, pool, table or ring is its first argument.
+// An Op is what a function does to lifetimes. The arena, pool or container is its first argument.
 type Op uint8
 
 // The operations.
 const (
-	None     Op = iota // not a function of package arena or sync.Pool
+	None     Op = iota // its source says what it does
+	Unknown            // exported by package arena and not listed here, so it may do anything
 	NoEffect           // keeps and releases nothing
 
 	NewArena
 	NewRotation
+	NewWorkers
 	Reserve
+	WithReserve
+	WithOptions
 
 	Take // New, MakeSlice and their Try forms
 	Text // makes a string
@@ -39,15 +46,31 @@ const (
 	Mark
 	Current
 	Defer
+	For
 	Get
 	Insert
 	Row
 	Rows
-	Enqueue
+
+	// Those of Map, Heap, Queue and Ring.
+	NewContainer
+	NewHeap
+	Add     // its last argument, under the key before that if there is one
+	Lookup  // returns an element
+	Address // of an element
+	Extract // removes an element and returns it
+	Discard // removes one element or all
+	Entries // returns an iterator
 )
 
 // Takes reports whether o returns arena memory.
 func (o Op) Takes() bool { return Take <= o && o <= Append }
+
+// MakesArena reports whether o returns a new Arena, Rotation or Workers.
+func (o Op) MakesArena() bool { return NewArena <= o && o <= NewWorkers }
+
+// IsOfContainer reports whether o works on the elements of a Map, Heap, Queue or Ring.
+func (o Op) IsOfContainer() bool { return Add <= o && o <= Entries }
 
 // Releases reports whether o ends the lifetime of some memory.
 func (o Op) Releases() bool { return Reset <= o && o <= Remove }
@@ -73,52 +96,57 @@ func Named(path, name string) Op {
 	return None
 }
 
+// arenaAPI lists every exported function of package arena.
+var arenaAPI = [...][]string{
+	None: {"Check"}, // it only calls its argument
+	NoEffect: {
+		"WithSpill", "WithDefers", "NewPool", "NewTable", "Arena.Stats", "Arena.WriteSizing", "Rotation.WriteSizing",
+		"Workers.Close", "Workers.WriteSizing", "Pool.Len", "Pool.Cap", "Pool.Peak", "Table.Len", "Table.Cap", "Table.Peak",
+		"Map.Len", "Map.Cap", "Heap.Len", "Heap.Cap", "Queue.Len", "Queue.Cap", "Ring.Len", "Ring.Cap",
+	},
+	NewArena:     {"NewArena"},
+	NewRotation:  {"NewRotation"},
+	NewWorkers:   {"NewWorkers"},
+	Reserve:      {"Reserve", "ReserveEach"},
+	WithReserve:  {"WithReserve"},
+	WithOptions:  {"WithOptions"},
+	Take:         {"New", "TryNew", "MakeSlice", "TryMakeSlice"},
+	Text:         {"String", "Concat", "PadLeft", "FormatInt", "FormatFloat", "Sprintf"},
+	Push:         {"Push"},
+	Append:       {"Append"},
+	Reset:        {"Arena.Reset", "Workers.Reset"},
+	Rewind:       {"Arena.Rewind"},
+	Next:         {"Rotation.Next"},
+	Put:          {"Pool.Put"},
+	Remove:       {"Table.Remove"},
+	Mark:         {"Arena.Mark"},
+	Current:      {"Rotation.Current"},
+	Defer:        {"Defer"},
+	For:          {"Workers.For"},
+	Get:          {"Pool.Get", "Pool.TryGet"},
+	Insert:       {"Table.Insert"},
+	Row:          {"Table.Get"},
+	Rows:         {"Table.All"},
+	NewContainer: {"NewMap", "NewQueue", "NewRing"},
+	NewHeap:      {"NewHeap"},
+	Add:          {"Map.Set", "Heap.Push", "Queue.Push", "Ring.Push", "Ring.PushOverwrite"},
+	Lookup:       {"Map.Get", "Heap.Peek"},
+	Address:      {"Ring.At"},
+	Extract:      {"Heap.Pop", "Queue.Pop", "Ring.Pop"},
+	Discard:      {"Map.Delete", "Map.Clear", "Heap.Clear", "Ring.Clear"},
+	Entries:      {"Map.All"},
+}
+
 func inArena(name string) Op {
-	switch name {
-	case "Check":
-		return None // it only calls its argument
-	case "NewArena":
-		return NewArena
-	case "NewRotation":
-		return NewRotation
-	case "Reserve", "ReserveEach":
-		return Reserve
-	case "New", "TryNew", "MakeSlice", "TryMakeSlice":
-		return Take
-	case "String", "Concat", "PadLeft", "FormatInt", "FormatFloat":
-		return Text
-	case "Push":
-		return Push
-	case "Append":
-		return Append
-	case "Arena.Reset":
-		return Reset
-	case "Arena.Rewind":
-		return Rewind
-	case "Arena.Mark":
-		return Mark
-	case "Rotation.Next":
-		return Next
-	case "Rotation.Current":
-		return Current
-	case "Defer":
-		return Defer
-	case "Pool.Get", "Pool.TryGet":
-		return Get
-	case "Pool.Put":
-		return Put
-	case "Table.Insert":
-		return Insert
-	case "Table.Get":
-		return Row
-	case "Table.All":
-		return Rows
-	case "Table.Remove":
-		return Remove
-	case "Ring.Push", "Ring.PushOverwrite":
-		return Enqueue
+	if o := slices.IndexFunc(arenaAPI[:], func(names []string) bool { return slices.Contains(names, name) }); o >= 0 {
+		return Op(o)
 	}
-	return NoEffect
+	for part := range strings.SplitSeq(name, ".") {
+		if !token.IsExported(part) {
+			return None
+		}
+	}
+	return Unknown
 }
 
 // Declared returns the function or method that fn is, or nil for a func literal, a wrapper or nil.

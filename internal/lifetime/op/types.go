@@ -2,6 +2,7 @@ package op
 
 import (
 	"go/types"
+	"slices"
 
 	"github.com/zeroalloc/zeroalloc/internal/load/typeid"
 )
@@ -14,10 +15,30 @@ func TypeName(t types.Type) string {
 	return ""
 }
 
-// IsArena reports whether t is a pointer to an Arena or a Rotation.
-func IsArena(t types.Type) bool {
+// IsArena reports whether t is a pointer to an Arena, or to a Rotation or Workers, which stand for theirs.
+func IsArena(t types.Type) bool { return pointsTo(t, "Arena", "Rotation", "Workers") }
+
+// IsContainer reports whether t is a pointer to a Map, Heap, Queue or Ring.
+func IsContainer(t types.Type) bool { return pointsTo(t, "Map", "Heap", "Queue", "Ring") }
+
+func pointsTo(t types.Type, names ...string) bool {
 	p, ok := types.Unalias(t).(*types.Pointer)
-	return ok && (TypeName(p.Elem()) == "Arena" || TypeName(p.Elem()) == "Rotation")
+	return ok && slices.Contains(names, TypeName(p.Elem()))
+}
+
+// HasElements reports whether t is a slice, a map or a container.
+func HasElements(t types.Type) bool { return IsSlice(t) || IsMap(t) || IsContainer(t) }
+
+// IsMap reports whether the values of type t are maps.
+func IsMap(t types.Type) bool {
+	_, ok := t.Underlying().(*types.Map)
+	return ok
+}
+
+// IsPointer reports whether the values of type t are pointers.
+func IsPointer(t types.Type) bool {
+	_, ok := t.Underlying().(*types.Pointer)
+	return ok
 }
 
 // HoldsPointers reports whether a value of type t can refer to other memory. A type parameter may.

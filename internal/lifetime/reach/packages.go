@@ -119,6 +119,9 @@ func (x *Index) codeReleases(start *machine.Func) bool {
 }
 
 func (x *Index) eachCallee(fn *machine.Func, visit func(*machine.Func)) {
+	if fn.IsAssembly() {
+		return
+	}
 	var enter func(*machine.Body)
 	enter = func(body *machine.Body) {
 		for _, call := range body.Calls {

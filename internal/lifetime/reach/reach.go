@@ -26,12 +26,15 @@ type Index struct {
 	takers      map[*ir.Function]bool
 	takingCalls map[any]bool // by method or arity
 
-	loaded    []*source.Package
-	referrers map[any][]referrer // by the key of what they use
-	outward   map[any]bool       // keys of what may release memory that its caller can see
-	values    map[any]bool       // keys of the functions that are used as values
-	releases  map[*ir.Function]bool
-	pending   []any
+	funcs     []*ir.Function         // of the packages that are loaded
+	declared  map[any]*ir.Function   // by key
+	named     map[*ir.Function][]any // the keys that each function refers to
+	referrers map[any][]*ir.Function // by the key of what they call or mention
+	values    map[any]bool           // keys of the functions that are used as values
+	outward   map[any]bool           // keys of what releases memory that its caller can see
+	meets     map[*ir.Function]bool  // the referrers of those
+	isDue     map[*ir.Function]bool  // those that have met a new one since they were analysed
+	methods   []string               // the names of the methods that release outward
 }
 
 // The keys of what can be called, besides the *ir.Function of a func literal.
@@ -41,66 +44,80 @@ type (
 	signature   string // any func value
 )
 
-// A referrer is a function that calls or mentions another.
-type referrer struct {
-	fn     *ir.Function
-	shares bool // it may hand over memory that its own caller can see
-}
-
-// New indexes the user's packages.
+// New returns the index of a program.
 func New(prog *program.Program, places scratch.Vars) *Index {
 	x := &Index{
 		prog: prog, places: places, takers: map[*ir.Function]bool{}, takingCalls: map[any]bool{},
 		compiled: map[*machine.Func]bool{}, library: map[string]bool{},
-		referrers: map[any][]referrer{}, outward: map[any]bool{}, values: map[any]bool{}, releases: map[*ir.Function]bool{},
+		declared: map[any]*ir.Function{}, named: map[*ir.Function][]any{}, referrers: map[any][]*ir.Function{},
+		values: map[any]bool{}, outward: map[any]bool{}, meets: map[*ir.Function]bool{}, isDue: map[*ir.Function]bool{},
 	}
 	x.surveyPackages()
 	x.findTakers()
-	var first, rest []*source.Package
-	for _, pkg := range prog.Source.Packages {
-		switch {
-		case !prog.IsOwn(pkg.Package):
-		case x.mayRelease(pkg):
-			first = append(first, pkg)
-		case pkg.Path != op.ArenaPath:
-			rest = append(rest, pkg)
-		}
-	}
-	names := x.add(first)
-	// A package can release through an interface without importing any pool.
-	x.add(slices.DeleteFunc(rest, func(pkg *source.Package) bool {
-		return !pkg.Mentions("interface") || !slices.ContainsFunc(names, pkg.Mentions)
-	}))
 	return x
 }
 
-// add indexes packages, and returns the names of the methods that release outward.
-func (x *Index) add(packages []*source.Package) (methods []string) {
+// Propagate calls analyse for each function of the user's that names one which releases, callees first. It
+// says whether that function's own callers can see a release. Where calls form a cycle, one may come up again.
+func (x *Index) Propagate(analyse func(*ir.Function) bool) {
+	rest := slices.DeleteFunc(slices.Clone(x.prog.Source.Packages), func(pkg *source.Package) bool {
+		return !x.prog.IsOwn(pkg.Package) || pkg.Path == op.ArenaPath
+	})
+	for wanted := x.mayRelease; ; {
+		var next []*source.Package
+		rest = slices.DeleteFunc(rest, func(pkg *source.Package) bool {
+			if !wanted(pkg) {
+				return false
+			}
+			next = append(next, pkg)
+			return true
+		})
+		if len(next) == 0 {
+			return
+		}
+		x.add(next)
+		for len(x.isDue) > 0 {
+			seen := map[*ir.Function]bool{}
+			for _, fn := range x.funcs {
+				x.visit(fn, seen, analyse)
+			}
+		}
+		// A package can release through an interface without importing any pool, but must spell the method.
+		wanted = func(pkg *source.Package) bool { return slices.ContainsFunc(x.methods, pkg.Mentions) }
+	}
+}
+
+func (x *Index) visit(fn *ir.Function, seen map[*ir.Function]bool, analyse func(*ir.Function) bool) {
+	if fn == nil || seen[fn] {
+		return
+	}
+	seen[fn] = true
+	for _, key := range x.named[fn] {
+		x.visit(x.declared[key], seen, analyse)
+	}
+	if !x.isDue[fn] {
+		return
+	}
+	if delete(x.isDue, fn); !analyse(fn) {
+		return
+	}
+	x.mark(keyOf(fn))
+	if f := op.Declared(fn); f != nil && f.Signature().Recv() != nil && x.mark(methodKey(f)) && f.Exported() {
+		x.methods = append(x.methods, f.Name())
+	}
+	if fn.Parent() != nil || x.values[keyOf(fn)] {
+		x.mark(signature(typeid.Of(fn.Signature)))
+	}
+}
+
+func (x *Index) add(packages []*source.Package) {
 	source.Each(packages, func(pkg *source.Package) { pkg.Funcs() })
-	x.loaded = append(x.loaded, packages...)
 	for _, pkg := range packages {
 		for _, fn := range pkg.Funcs() {
+			x.funcs, x.declared[keyOf(fn)] = append(x.funcs, fn), fn
 			x.scan(fn)
 		}
 	}
-	for key := range x.outward {
-		x.pending = append(x.pending, key)
-	}
-	for ; len(x.pending) > 0; x.pending = x.pending[1:] {
-		for _, u := range x.referrers[x.pending[0]] {
-			x.releases[u.fn] = true
-			if !u.shares || !x.mark(keyOf(u.fn)) {
-				continue
-			}
-			if f := op.Declared(u.fn); f != nil && f.Signature().Recv() != nil && x.mark(methodKey(f)) {
-				methods = append(methods, f.Name())
-			}
-			if u.fn.Parent() != nil || x.values[keyOf(u.fn)] {
-				x.mark(signature(typeid.Of(u.fn.Signature)))
-			}
-		}
-	}
-	return methods
 }
 
 // mark records that a key releases outward, and reports whether that is new.
@@ -109,7 +126,9 @@ func (x *Index) mark(key any) bool {
 		return false
 	}
 	x.outward[key] = true
-	x.pending = append(x.pending, key)
+	for _, fn := range x.referrers[key] {
+		x.meets[fn], x.isDue[fn] = true, true
+	}
 	return true
 }
 
@@ -119,13 +138,22 @@ func (x *Index) scan(fn *ir.Function) {
 		var called *ir.Value
 		if call, ok := instr.(ir.CallInstruction); ok && source.Builtin(call.Common()) == "" {
 			called = &call.Common().Value
-			x.scanCall(fn, call.Common())
+			if call.Common().StaticCallee() == nil && x.IsSpecific(call.Common(), fn) {
+				x.refer(fn, dynamicKey(call.Common()))
+			}
 		}
 		operands = instr.Operands(operands[:0])
 		for _, operand := range operands {
-			if used, ok := (*operand).(*ir.Function); ok && operand != called {
-				x.values[keyOf(used)] = true
-				x.use(used, referrer{fn, true})
+			used, ok := (*operand).(*ir.Function)
+			if !ok {
+				continue
+			}
+			key := keyOf(used)
+			if len(x.referrers[key]) == 0 && x.Releases(used) {
+				x.mark(key)
+			}
+			if x.refer(fn, key); operand != called {
+				x.values[key] = true
 				if source.IsWrapper(used) && x.Releases(used) {
 					x.mark(signature(typeid.Of(used.Signature)))
 				}
@@ -134,48 +162,17 @@ func (x *Index) scan(fn *ir.Function) {
 	}
 }
 
-func (x *Index) scanCall(fn *ir.Function, call *ir.CallCommon) {
-	callee := call.StaticCallee()
-	if callee == nil {
-		if x.IsSpecific(call, fn) {
-			x.referrers[dynamicKey(call)] = append(x.referrers[dynamicKey(call)], referrer{fn, true})
-		}
-		return
+func (x *Index) refer(fn *ir.Function, key any) {
+	if others := x.referrers[key]; len(others) == 0 || others[len(others)-1] != fn {
+		x.named[fn], x.referrers[key] = append(x.named[fn], key), append(others, fn)
 	}
-	// A callee may reset an arena that it has from anywhere, but can put back only what it is given.
-	args := call.Args
-	if op.OfCall(call) == op.Put {
-		args = args[1:]
+	if x.outward[key] {
+		x.meets[fn], x.isDue[fn] = true, true
 	}
-	own := len(args) > 0 && !slices.ContainsFunc(args, isShared) && (op.OfCall(call) == op.Put || !x.IsNearArena(fn))
-	x.use(callee, referrer{fn, !own || callee.Parent() != nil})
 }
 
-func (x *Index) use(callee *ir.Function, by referrer) {
-	key := keyOf(callee)
-	if len(x.referrers[key]) == 0 && x.Releases(callee) {
-		x.mark(key)
-	}
-	x.referrers[key] = append(x.referrers[key], by)
-}
-
-// isShared reports whether the caller of a function may know a value of it. It cannot know what comes
-// straight from a pool, unless the function returns it, which is then reported there.
-func isShared(v ir.Value) bool {
-	switch v := v.(type) {
-	case *ir.Const, *ir.Global:
-		return false
-	case *ir.MakeInterface:
-		return isShared(v.X)
-	case *ir.TypeAssert:
-		return isShared(v.X)
-	case *ir.Extract:
-		return isShared(v.Tuple)
-	case *ir.Call:
-		return op.OfCall(&v.Call) != op.Get && (v.Call.StaticCallee() == nil || len(v.Call.Args) > 0)
-	}
-	return true
-}
+// MeetsRelease reports whether something may be released during a call of fn.
+func (x *Index) MeetsRelease(fn *ir.Function) bool { return x.meets[fn] || x.Releases(fn) }
 
 func keyOf(fn *ir.Function) any {
 	if f, ok := fn.Object().(*types.Func); ok {
@@ -248,17 +245,4 @@ func (x *Index) IsSpecific(call *ir.CallCommon, within *ir.Function) bool {
 	}
 	pkg := x.prog.Source.Package(call.Method.Pkg().Path())
 	return pkg != nil && !pkg.Standard
-}
-
-// Funcs returns the user's functions in which something may be released, in a fixed order.
-func (x *Index) Funcs() []*ir.Function {
-	var all []*ir.Function
-	for _, pkg := range x.loaded {
-		for _, fn := range pkg.Funcs() {
-			if x.releases[fn] {
-				all = append(all, fn)
-			}
-		}
-	}
-	return all
 }

@@ -51,7 +51,7 @@ func (x *Index) CallMayTake(call *ir.CallCommon) bool {
 // arena or mark its caller works with.
 func (x *Index) MayTake(fn *ir.Function) bool {
 	if o := op.Of(op.Declared(fn)); o != op.None {
-		return o.Takes() || o == op.Mark || o == op.Current
+		return o.Takes() || o == op.Mark || o == op.Current || o == op.For || o == op.Unknown
 	}
 	if known, ok := x.takers[fn]; ok {
 		return known

@@ -6,6 +6,7 @@ import (
 
 	"honnef.co/go/tools/go/ir"
 
+	"github.com/zeroalloc/zeroalloc/internal/lifetime/op"
 	"github.com/zeroalloc/zeroalloc/internal/load/source"
 	"github.com/zeroalloc/zeroalloc/internal/load/typeid"
 )
@@ -58,6 +59,26 @@ func (vars Vars) At(addr ir.Value) *Var {
 	case *ir.Global:
 		if len(vars) > 0 {
 			return vars[addr.Pkg.Pkg.Path()+"."+addr.Name()]
+		}
+	}
+	return nil
+}
+
+// Around returns the place that v is the address or the value of, or a field or an element of, or nil.
+func (vars Vars) Around(v ir.Value) *Var {
+	if place := vars.At(v); place != nil || len(vars) == 0 {
+		return place
+	}
+	switch v := v.(type) {
+	case *ir.FieldAddr:
+		return vars.Around(v.X)
+	case *ir.IndexAddr:
+		return vars.Around(v.X)
+	case *ir.Slice:
+		return vars.Around(v.X)
+	case *ir.Load:
+		if op.HasElements(v.Type()) {
+			return vars.Around(v.X)
 		}
 	}
 	return nil

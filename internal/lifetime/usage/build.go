@@ -25,6 +25,11 @@ func (g *Graph) addFunc(fn *ir.Function) {
 		g.addInstruction(instr, operands)
 	}
 	if f := op.Declared(fn); f != nil && f.Exported() && g.hasHiddenImporters(f.Pkg()) {
+		for _, param := range fn.Params {
+			if carried(param.Type()) == "Option" {
+				link(g.unknown, g.at(param))
+			}
+		}
 		for i := range fn.Signature.Results().Len() {
 			if carries(fn.Signature.Results().At(i).Type()) {
 				link(g.at(result{fn, i}), g.outside)
@@ -114,7 +119,7 @@ func (g *Graph) send(v ir.Value, to any) {
 func (g *Graph) lose(v ir.Value) {
 	if v != nil && carries(v.Type()) {
 		move(g.at(v), g.outside, v.Type())
-		if op.TypeName(typeid.Deref(v.Type())) == "" {
+		if isShared(v.Type()) {
 			link(g.unknown, g.at(v))
 		}
 	}
@@ -169,11 +174,14 @@ func (g *Graph) addCall(site ir.CallInstruction) {
 				g.send(arg, call.Args[0])
 			}
 		}
-	case o == op.NewArena || o == op.NewRotation:
-		if made := site.Value(); made != nil {
-			g.at(made).origins = []*origin{{call: made, calls: []*ir.Call{made}, reserved: map[string]bool{}}}
-			g.pending = append(g.pending, g.at(made))
-		}
+	case o.MakesArena() && site.Value() != nil:
+		g.made = append(g.made, g.newOrigin(site.Value()))
+	case o == op.WithReserve && site.Value() != nil:
+		g.options = append(g.options, g.newOrigin(site.Value()).call)
+	case o == op.WithOptions && site.Value() != nil:
+		link(g.at(call.Args[0]), g.at(site.Value()))
+	case o == op.For:
+		g.bind(site, &ir.CallCommon{Value: call.Args[2], Args: []ir.Value{call.Args[0], call.Args[1]}})
 	case o == op.Reserve:
 		g.reserves = append(g.reserves, site)
 	case o.Takes():
@@ -185,15 +193,21 @@ func (g *Graph) addCall(site ir.CallInstruction) {
 		if (o == op.Next || o == op.Current) && site.Value() != nil {
 			g.send(call.Args[0], site.Value())
 		}
-	case o == op.Mark || o == op.Defer || o == op.NoEffect && len(call.Args) > 0 && carries(call.Args[0].Type()):
+	case o == op.Mark || o == op.Defer || o == op.NoEffect:
 	default:
-		g.bind(site)
+		g.bind(site, call)
 	}
 }
 
-// bind links the arguments and results of a call to those of its callees.
-func (g *Graph) bind(site ir.CallInstruction) {
-	call := site.Common()
+func (g *Graph) newOrigin(call *ir.Call) *origin {
+	o := &origin{call: call, calls: []*ir.Call{call}, reserved: map[string]bool{}}
+	g.at(call).origins = []*origin{o}
+	g.pending = append(g.pending, g.at(call))
+	return o
+}
+
+// bind links the arguments and results of a call that an instruction makes to those of its callees.
+func (g *Graph) bind(site ir.CallInstruction, call *ir.CallCommon) {
 	results := call.Signature().Results()
 	matters := false
 	for _, arg := range call.Args {
@@ -221,7 +235,7 @@ func (g *Graph) bind(site ir.CallInstruction) {
 		}
 	}
 	for _, callee := range callees {
-		g.callers[callee.Body] = append(g.callers[callee.Body], site)
+		g.callers[callee.Body] = append(g.callers[callee.Body], caller{site, call})
 	}
 	for i := range results.Len() {
 		if site.Value() == nil || !carries(results.At(i).Type()) {

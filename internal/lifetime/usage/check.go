@@ -1,7 +1,6 @@
 package usage
 
 import (
-	"fmt"
 	"go/types"
 	"slices"
 
@@ -64,22 +63,42 @@ func (g *Graph) noteSupplies() {
 	}
 	for _, reset := range g.resets {
 		for _, o := range g.at(reset.arena).origins {
-			o.isReset = o.isReset || counts(reset.at, o)
+			switch {
+			case !counts(reset.at, o):
+			case g.isSetUp(reset.at, o, map[*ir.Function]bool{}):
+				o.resetAtSetUp = reset.at
+			default:
+				o.isReset = true
+			}
 		}
 	}
 	for _, site := range g.reserves {
-		call := site.Common()
-		instances, complete := g.instances(call.StaticCallee().TypeArgs()[0], site.Parent(), map[instanceKey]bool{})
-		for _, o := range g.at(call.Args[0]).origins {
-			if !counts(site, o) {
-				continue
-			}
-			o.reserved[anyType] = o.reserved[anyType] || !complete
-			for _, t := range instances {
-				o.reserved[typeid.Of(t)] = true
+		for _, o := range g.at(site.Common().Args[0]).origins {
+			if counts(site, o) {
+				g.reserve(o, site)
 			}
 		}
 	}
+	for _, o := range g.made {
+		options := g.at(o.call.Call.Args[len(o.call.Call.Args)-1])
+		o.reserved[anyType] = o.reserved[anyType] || options.open
+		for _, option := range options.origins {
+			g.reserve(o, option.call)
+		}
+	}
+}
+
+// reserve gives an arena the type argument of a call.
+func (g *Graph) reserve(o *origin, site ir.CallInstruction) {
+	instances, complete := g.reservedBy(site)
+	o.reserved[anyType] = o.reserved[anyType] || !complete
+	for _, t := range instances {
+		o.reserved[typeid.Of(t)] = true
+	}
+}
+
+func (g *Graph) reservedBy(site ir.CallInstruction) (all []types.Type, complete bool) {
+	return g.instances(site.Common().StaticCallee().TypeArgs()[0], site.Parent(), map[instanceKey]bool{})
 }
 
 // trace follows the arena of a demand from an instruction back through parameters, one caller at a time.
@@ -129,12 +148,12 @@ func (c *checker) traceCallers(d demand, param *ir.Parameter) {
 	fn := param.Parent()
 	fromEnd := len(fn.Params) - slices.Index(fn.Params, param)
 	callers := c.callers[fn]
-	isCold := func(site ir.CallInstruction) bool { return c.hot[site] == "" }
+	isCold := func(by caller) bool { return c.hot[by.site] == "" }
 	if hot := slices.DeleteFunc(slices.Clone(callers), isCold); d.kind == finding.NoReset && len(hot) > 0 && !c.prog.Source.IsMarked(fn) {
 		callers = hot
 	}
-	for _, site := range callers {
-		call, outer := site.Common(), d
+	for _, by := range callers {
+		site, call, outer := by.site, by.call, d
 		if callee := call.StaticCallee(); callee != nil && d.typ != nil {
 			outer.typ = typeArguments(fn, callee).Apply(d.typ)
 		}
@@ -179,36 +198,4 @@ func (c *checker) ownCaller(fn *ir.Function, seen map[*ir.Function]bool) ir.Inst
 		}
 	}
 	return nil
-}
-
-func (c *checker) describe(d demand, o *origin) finding.Finding {
-	maker := o.calls[len(o.calls)-1]
-	made := c.list.Line(maker)
-	chain := []finding.Step{c.list.Step(maker, "%s makes the arena")}
-	if d.at != ir.Instruction(d.take) {
-		chain = append(chain, c.list.Step(d.at, "%s is called"))
-	}
-	chain = append(chain, c.list.Step(d.take, "%s takes memory from it"))
-	reset, reserve := "Reset", "Reserve"
-	if op.OfCall(&o.call.Call) == op.NewRotation {
-		reset, reserve = "Next", "ReserveEach"
-	}
-	if d.kind == finding.NoReset {
-		return finding.Finding{
-			Message: fmt.Sprintf("%s takes memory in every frame from the arena made at %s, which nothing resets (hot via %s)", verdict.Quote(d.at), made, c.hot[d.take]),
-			Root:    c.hot[d.take], Chain: chain,
-			Remedy: fmt.Sprintf("call %s on it at the start or the end of each frame", reset),
-		}
-	}
-	name := types.TypeString(d.typ, func(pkg *types.Package) string {
-		if pkg.Path() == o.call.Parent().Pkg.Pkg.Path() {
-			return ""
-		}
-		return pkg.Name()
-	})
-	return finding.Finding{
-		Message: fmt.Sprintf("%s panics: %s holds pointers, and the arena made at %s has no %s for it", verdict.Quote(d.at), name, made, reserve),
-		Chain:   chain,
-		Remedy:  fmt.Sprintf("add arena.%s[%s](…, n) after %s", reserve, name, made),
-	}
 }

@@ -20,10 +20,14 @@ import (
 // maxOrigins bounds the arenas that one node is known to hold. With more, they count as out of view.
 const maxOrigins = 64
 
+// maxConstructors bounds the nested functions that are seen to make an arena.
+const maxConstructors = 4
+
 // A Graph says which arenas each value can be.
 type Graph struct {
-	prog *program.Program
-	flow *callgraph.Graph
+	prog     *program.Program
+	flow     *callgraph.Graph
+	packages []*source.Package
 
 	nodes    map[any]*node
 	pending  []*node
@@ -31,24 +35,27 @@ type Graph struct {
 	unknown  *node // what it may supply
 	embedded []*node
 
-	callers   map[*ir.Function][]ir.CallInstruction // of functions with an arena parameter
-	referrers map[string][]referrer                 // by source.Name
-	invoked   map[string]bool                       // method names
+	callers   map[*ir.Function][]caller // of functions with an arena parameter
+	referrers map[string][]referrer     // by source.Name
+	invoked   map[string]bool           // method names
 	takes     []ir.CallInstruction
 	resets    []action
 	reserves  []ir.CallInstruction
+	made      []*origin  // of arenas, as package arena returns them
+	options   []*ir.Call // of WithReserve
 	once      map[*ir.Function]bool
 }
 
-// An origin is a call of NewArena or NewRotation, or of a function that returns an arena which it makes.
+// An origin is a call that makes an arena or a WithReserve option, or of a function that returns one which it makes.
 type origin struct {
-	call     *ir.Call   // of NewArena or NewRotation
-	calls    []*ir.Call // that one, and then those that it is returned through
-	inner    *origin    // the same within the last of those functions, or nil
-	outer    []*origin  // the same in its callers
-	lost     bool       // it goes out of view
-	isReset  bool
-	reserved map[string]bool // by typeid.Of; anyType if a type is not known
+	call         *ir.Call   // into package arena
+	calls        []*ir.Call // that one, and then those that it is returned through
+	inner        *origin    // the same within the last of those functions, or nil
+	outer        []*origin  // the same in its callers
+	lost         bool       // it goes out of view
+	isReset      bool
+	resetAtSetUp ir.Instruction  // a reset that does not count, or nil
+	reserved     map[string]bool // by typeid.Of; anyType if a type is not known
 }
 
 // A node is something that holds arenas.
@@ -64,6 +71,12 @@ type node struct {
 type referrer struct {
 	at ir.Instruction
 	fn *ir.Function // as it is named: it may be an instance
+}
+
+// A caller is an instruction, with the call that it makes: its own, or that of a job by Workers.For.
+type caller struct {
+	site ir.CallInstruction
+	call *ir.CallCommon
 }
 
 type action struct {
@@ -83,8 +96,8 @@ type (
 // New builds the graph of the packages that know of arenas.
 func New(prog *program.Program, resolver *callgraph.Graph, packages []*source.Package) *Graph {
 	g := &Graph{
-		prog: prog, flow: resolver, nodes: map[any]*node{}, outside: new(node), unknown: &node{open: true},
-		callers: map[*ir.Function][]ir.CallInstruction{}, referrers: map[string][]referrer{}, invoked: map[string]bool{},
+		prog: prog, flow: resolver, packages: packages, nodes: map[any]*node{}, outside: new(node), unknown: &node{open: true},
+		callers: map[*ir.Function][]caller{}, referrers: map[string][]referrer{}, invoked: map[string]bool{},
 		once: map[*ir.Function]bool{},
 	}
 	for _, pkg := range packages {
@@ -128,7 +141,6 @@ func (g *Graph) solve() {
 // seenFrom returns the origin that o is once it has gone from one node to another. Each call of a
 // constructor makes an arena of its own.
 func (o *origin) seenFrom(from, to *node) *origin {
-	const maxConstructors = 4
 	if to.returnedBy == nil || from.resultOf != o.calls[len(o.calls)-1].Parent() || len(o.calls) > maxConstructors {
 		return o
 	}
@@ -203,14 +215,20 @@ func (g *Graph) hasHiddenImporters(of *types.Package) bool {
 	return len(pkg.Importers) == 0
 }
 
-// carries reports whether a value of type t is an arena or a rotation, or a container of them.
+// carries reports whether a value of type t is an arena or an option for one, or a container of them.
 func carries(t types.Type) bool {
+	name := carried(t)
+	return name == "Arena" || name == "Rotation" || name == "Workers" || name == "Option"
+}
+
+// carried returns the name of the type of package arena that t is or holds as its elements, or "".
+func carried(t types.Type) string {
 	for range 8 { // a type can be its own element
 		if name := op.TypeName(t); name != "" {
-			return name == "Arena" || name == "Rotation"
+			return name
 		}
 		if m, ok := t.Underlying().(*types.Map); ok && op.TypeName(typeid.Deref(m.Key())) == "Arena" {
-			return true
+			return "Arena"
 		}
 		container, ok := t.Underlying().(interface{ Elem() types.Type })
 		if !ok {
@@ -218,14 +236,16 @@ func carries(t types.Type) bool {
 		}
 		t = container.Elem()
 	}
-	return false
+	return ""
 }
 
 // move records that what from holds, as a value of type t, goes to another place. A container is shared,
 // so what is later put in it goes the other way too.
 func move(from, to *node, t types.Type) {
 	link(from, to)
-	if op.TypeName(typeid.Deref(t)) == "" {
+	if isShared(t) {
 		link(to, from)
 	}
 }
+
+func isShared(t types.Type) bool { return op.TypeName(t) == "" && !op.IsArena(t) }

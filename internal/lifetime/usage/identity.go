@@ -11,14 +11,14 @@ import (
 )
 
 // Same reports whether two values are certain to be one arena: both can only come from one call of
-// NewArena, which runs once.
+// NewArena or NewWorkers, which runs once.
 func (g *Graph) Same(a, b ir.Value) bool {
 	p, q := g.nodes[a], g.nodes[b]
 	if p == nil || q == nil || p.open || q.open || len(p.origins) != 1 || !slices.Equal(p.origins, q.origins) {
 		return false
 	}
 	o := p.origins[0]
-	return op.OfCall(&o.call.Call) == op.NewArena && g.runsOnce(o.calls[len(o.calls)-1])
+	return op.OfCall(&o.call.Call) != op.NewRotation && g.runsOnce(o.calls[len(o.calls)-1])
 }
 
 // MayBeSame reports whether two values can be one arena.
@@ -64,8 +64,8 @@ func (g *Graph) Turns(rotation ir.Value) int {
 
 // runsOnce reports whether the program has only one way to get to an instruction.
 func (g *Graph) runsOnce(at ir.Instruction) bool {
-	fn, b := at.Parent(), at.Block()
-	if fn.Parent() != nil || slices.Contains(b.Succs, b) || b.SCC != nil && len(b.SCC.Blocks) > 1 {
+	fn := at.Parent()
+	if fn.Parent() != nil || len(loopAround(at)) > 0 {
 		return false
 	}
 	if known, ok := g.once[fn]; ok {

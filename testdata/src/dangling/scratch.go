@@ -41,3 +41,136 @@ func badFrameBeforePrevious(w *world, a *arena.Arena) {
 		w.sum += w.oldest[0] // want `after w.turns.Next\(\)`
 	}
 }
+
+//hot:frame
+func badEveryOtherFrame(w *world, a *arena.Arena) {
+	w.frame.Reset()
+	if w.sum++; w.sum == 1 {
+		w.cached = cells(w.frame)
+	}
+	for _, cell := range w.cached { // want `scratch place cached`
+		w.sum += cell
+	}
+}
+
+func (w *world) fillOnce() {
+	if w.lazy == nil {
+		w.lazy = cells(w.temp)
+	}
+}
+
+//hot:frame
+func (w *world) drawLazily() {
+	w.fillOnce()
+	w.sum += w.lazy[0] // want `scratch place lazy`
+}
+
+func badResetByCaller(w *world, a *arena.Arena) {
+	w.drawLazily()
+	w.temp.Reset()
+}
+
+//hot:frame
+func goodReadOnlyIfFilled(w *world, a *arena.Arena) {
+	w.frame.Reset()
+	if w.yes = !w.yes; w.yes {
+		w.shown = cells(w.frame)
+	}
+	w.sum++
+	w.readShown()
+}
+
+func (w *world) readShown() {
+	if w.yes {
+		w.sum += w.shown[0]
+	}
+}
+
+//hot:frame
+func goodFilledOrNil(w *world, a *arena.Arena) {
+	w.frame.Reset()
+	if w.yes = !w.yes; w.yes {
+		w.optional = cells(w.frame)
+	} else {
+		w.optional = nil
+	}
+	for _, cell := range w.optional {
+		w.sum += cell
+	}
+}
+
+//hot:frame
+func badListOfSomeFrames(w *world, a *arena.Arena) {
+	w.frame.Reset()
+	if w.yes {
+		w.yes = false
+		w.visible = append(w.visible[:0], arena.New[spark](w.frame))
+	}
+	for _, s := range w.visible {
+		w.sum += s.life // want `scratch place visible`
+	}
+}
+
+//hot:frame
+func goodListOfEachFrame(w *world, a *arena.Arena) {
+	w.frame.Reset()
+	w.lit = w.lit[:0]
+	for range w.sum % 3 {
+		w.lit = append(w.lit, arena.New[spark](w.frame))
+	}
+	for _, s := range w.lit {
+		w.sum += s.life
+	}
+	w.sum++
+}
+
+//hot:frame
+func goodLeftNil(w *world, a *arena.Arena) {
+	if w.no {
+		return
+	}
+	w.frame.Reset()
+	w.events = arena.Push(w.frame, w.events, 1)
+	w.flush()
+}
+
+func (w *world) flush() {
+	if len(w.events) == 0 {
+		return
+	}
+	w.sum += w.events[0]
+	w.events = nil
+}
+
+//hot:frame
+func (w *world) collect() {
+	w.frame.Reset()
+	w.queue = arena.Push(w.frame, w.queue, 1)
+}
+
+//hot:frame
+func (w *world) consume() {
+	w.sum += w.queue[0]
+	w.queue = nil
+}
+
+func goodLeftNilByAnotherRoot(w *world, a *arena.Arena) {
+	w.collect()
+	w.consume()
+}
+
+//hot:frame
+func badSometimesLeftNil(w *world, a *arena.Arena) {
+	w.frame.Reset()
+	w.backlog = arena.Push(w.frame, w.backlog, 1) // want `scratch place backlog`
+	if w.no {
+		w.backlog = nil
+	}
+}
+
+//hot:frame
+func badOnlyTruncated(w *world, a *arena.Arena) {
+	w.frame.Reset()
+	w.spare = arena.Push(w.frame, w.spare, 1) // want `scratch place spare`
+	w.spare = w.spare[:0]
+}

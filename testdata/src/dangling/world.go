@@ -25,10 +25,26 @@ type world struct {
 	live    []*spark
 	ender   ender
 
+	arenas   []*arena.Arena
+	crew     []*worker
+	named    map[string]*arena.Arena
+	workers  *arena.Workers
+	savedJob func(*arena.Arena, int)
+
 	//hot:scratch
 	order []int
 	//hot:scratch
 	newer, older, oldest []int
+	//hot:scratch
+	cached, lazy, shown, optional, events, queue, backlog, spare []int
+	//hot:scratch
+	visible, lit []*spark
+	//hot:scratch
+	results [][]int
+	//hot:scratch
+	index, memo *arena.Map[int, []int]
+	//hot:scratch
+	open *arena.Heap[*spark]
 }
 
 // frames runs a case as a game would.
@@ -38,11 +54,18 @@ func frames(run func(*world, *arena.Arena)) any {
 		sparks: arena.NewPool[spark](64), links: arena.NewPool[link](64), table: arena.NewTable[spark](64), yes: true,
 	}
 	w.ui = arena.NewArena(1 << 16)
+	w.arenas = []*arena.Arena{arena.NewArena(1 << 16), arena.NewArena(1 << 16)}
+	w.crew = []*worker{{arena.NewArena(1 << 16)}, {arena.NewArena(1 << 16)}}
+	w.named = map[string]*arena.Arena{"ui": arena.NewArena(1 << 16)}
+	w.workers, w.savedJob, w.results = arena.NewWorkers(2, 1<<16), w.job, make([][]int, 2)
+	w.index, w.memo, w.open = arena.NewMap[int, []int](8), arena.NewMap[int, []int](8), arena.NewHeap(8, hotter)
 	w.ender = resetter{w.ui}
 	arena.Reserve[*spark](w.frame, 64)
 	for range 4 {
 		run(w, w.frame)
-		w.order = nil
+		w.order, w.shown, w.optional = nil, nil, nil
+		clear(w.lit)
+		w.index.Clear()
 		w.frame.Reset()
 		w.temp.Reset()
 	}

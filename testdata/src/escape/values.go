@@ -149,6 +149,7 @@ func badThroughArenaNode(w *world, a *arena.Arena) {
 func badOtherArena(w *world, a *arena.Arena) {
 	n := arena.New[node](w.level)
 	n.cells = cells(w.frame) // want `stores arena memory taken at \S+ in another arena`
+	w.anchor = n
 }
 
 //hot:frame

@@ -54,10 +54,26 @@ type world struct {
 	queue   chan *item
 	release chan struct{}
 
+	index            *arena.Map[string, *item]
+	cheapest         *arena.Heap[*item]
+	inbox            *arena.Queue[label]
+	workers          *arena.Workers
+	keeping, reading func(*arena.Arena, int)
+
 	//hot:scratch
 	order []int
 	//hot:scratch
 	visible []*item
+	//hot:scratch
+	anchor, cursor, tail, root *node
+	//hot:scratch
+	stack []*node
+	//hot:scratch
+	seen *arena.Map[string, *node]
+	//hot:scratch
+	open *arena.Heap[*item]
+	//hot:scratch
+	labels *arena.Heap[*label]
 }
 
 // frames runs a case as a game would.
@@ -70,6 +86,11 @@ func frames(run func(*world, *arena.Arena)) any {
 	}
 	w.keep = func(cells []int) { w.cells = cells } // want `keeps arena memory`
 	w.read = func(cells []int) { w.sum += cells[0] }
+	cheaper := func(x, y *item) bool { return x.cost < y.cost }
+	w.index, w.cheapest, w.inbox = arena.NewMap[string, *item](8), arena.NewHeap(8, cheaper), arena.NewQueue[label](8)
+	w.seen, w.open, w.labels = arena.NewMap[string, *node](8), arena.NewHeap(8, cheaper), arena.NewHeap(8, w.keepsOperand)
+	w.workers, w.keeping, w.reading = arena.NewWorkers(2, 1<<16), w.keepingJob, w.readingJob
+	w.stack = make([]*node, 0, 8)
 	keeper.SetHook(w.calledBack)
 	w.source = supplier{w.frame}
 	for _, a := range []*arena.Arena{w.frame, w.level} {
@@ -78,8 +99,9 @@ func frames(run func(*world, *arena.Arena)) any {
 		arena.Reserve[label](a, 64)
 	}
 	for range 3 {
+		w.root = w.node
 		run(w, w.frame)
-		w.order = nil
+		w.order, w.root = nil, nil
 		clear(w.visible)
 		w.frame.Reset()
 	}

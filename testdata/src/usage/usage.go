@@ -67,5 +67,6 @@ func main() {
 		g.badOtherType()
 		g.badOtherArena()
 		g.badInstance()
+		badResetAfterWarmUp(g)
 	})
 }

@@ -1,0 +1,268 @@
+package dangling
+
+import (
+	"go/token"
+	"slices"
+	"strings"
+
+	"honnef.co/go/tools/go/ir"
+
+	"github.com/zeroalloc/zeroalloc/internal/lifetime/op"
+	"github.com/zeroalloc/zeroalloc/internal/load/source"
+)
+
+// A loop counts through the indexes of a list, or ranges over a map. What one turn does to its element is done
+// to all of them on the way out.
+type loop struct {
+	header, test *ir.BasicBlock // the second successor of test is the way out
+	isWhole      bool           // it visits every element
+
+	releases []release
+	replaced []fact // addresses of elements that it overwrites
+}
+
+// loopOver returns the loop that an index or a map's iterator belongs to, or nil.
+func loopOver(index ir.Value) *loop {
+	if next, ok := index.(*ir.Next); ok {
+		if _, isTested := next.Block().Control().(*ir.If); isTested {
+			return &loop{header: next.Block(), test: next.Block(), isWhole: true}
+		}
+		return nil
+	}
+	counter, first := addend(index)
+	phi, ok := counter.(*ir.Phi)
+	if !ok {
+		return nil
+	}
+	var start, stepped ir.Value
+	for i, edge := range phi.Edges {
+		if phi.Block().Dominates(phi.Block().Preds[i]) {
+			stepped = edge
+		} else {
+			start = edge
+		}
+	}
+	from, step := addend(stepped)
+	if from != counter || start == nil {
+		return nil
+	}
+	base, offset := addend(start)
+	for _, referrer := range slices.Concat(*phi.Referrers(), *stepped.Referrers()) {
+		test, ok := referrer.(*ir.BinOp)
+		if !ok {
+			continue
+		}
+		if branch, ok := test.Block().Control().(*ir.If); ok && branch.Cond == ir.Value(test) && (test.Block() == phi.Block() || test.Block().Succs[0] == phi.Block()) {
+			goesUp := step == 1 && base == nil && offset+first == 0 && test.Op == token.LSS && (isConstant(test.Y) || lengthOperand(test.Y) != nil)
+			goesDown := step == -1 && lengthOperand(base) != nil && offset+first == -1 && test.Op == token.GEQ && source.IsZero(test.Y)
+			return &loop{header: phi.Block(), test: test.Block(), isWhole: goesUp || goesDown}
+		}
+	}
+	return nil
+}
+
+// addend splits v into a value, which is nil if v is constant, and an integer that is added to it.
+func addend(v ir.Value) (ir.Value, int64) {
+	if n, ok := integer(v); ok {
+		return nil, n
+	}
+	if sum, ok := v.(*ir.BinOp); ok {
+		if n, ok := integer(sum.Y); ok && sum.Op == token.ADD {
+			return sum.X, n
+		} else if ok && sum.Op == token.SUB {
+			return sum.X, -n
+		}
+	}
+	return v, 0
+}
+
+// lengthOperand returns x if v is len(x), and otherwise nil.
+func lengthOperand(v ir.Value) ir.Value {
+	if call, ok := v.(*ir.Call); ok && source.Builtin(&call.Call) == "len" {
+		return call.Call.Args[0]
+	}
+	return nil
+}
+
+// runsInEachTurn reports whether nothing but a test for nil keeps a turn from a block.
+func (l *loop) runsInEachTurn(b *ir.BasicBlock) bool {
+	isPassed := func(pred *ir.BasicBlock) bool { return l.header.Dominates(pred) && !b.Dominates(pred) }
+	for l.header.Dominates(b) && slices.ContainsFunc(l.header.Preds, isPassed) {
+		if len(b.Preds) != 1 {
+			return false
+		}
+		b = b.Preds[0]
+		if branch, ok := b.Control().(*ir.If); !ok || nilTested(branch.Cond) == nil {
+			return false
+		}
+	}
+	return l.header.Dominates(b)
+}
+
+// nilTested returns the pointer, slice or map that a condition compares with nil, or nil.
+func nilTested(cond ir.Value) ir.Value {
+	if test, ok := cond.(*ir.BinOp); ok && source.IsZero(test.Y) && (op.IsPointer(test.X.Type()) || op.HasElements(test.X.Type())) {
+		return test.X
+	}
+	return nil
+}
+
+// isLeftBy reports whether an edge ends the loop after its last turn, or skips one that has no turns.
+func (l *loop) isLeftBy(from, to *ir.BasicBlock) bool {
+	return to == l.test.Succs[1] && (from == l.test || !l.header.Dominates(from) && slices.Contains(from.Succs, l.header))
+}
+
+// noteRelease records a release of the element of a loop's turn.
+func (f *function) noteRelease(r release) {
+	for i, index := range f.indexes {
+		step, l := rune(variableIndex+i), index.loop
+		if l == nil || !l.isWhole || !r.isCertain && !r.isOfArena() || !r.target.isUnder(step) || !l.runsInEachTurn(f.block) {
+			continue
+		}
+		each := r
+		if each.step = step; !slices.ContainsFunc(l.releases, each.isLike) {
+			l.releases, f.isIncomplete = append(l.releases, each), true
+		}
+	}
+}
+
+// noteReplacement records a store over the element of a loop's turn, of something that is not released.
+func (f *function) noteReplacement(addr fact) {
+	for _, step := range addr.in {
+		if step < variableIndex {
+			continue
+		}
+		l, all := f.indexes[step-variableIndex].loop, fact{obj: addr.obj, in: addr.in.general()}
+		if l != nil && (addr.obj.holdsFollowed || addr.obj.leadsToRelease) && !slices.ContainsFunc(l.replaced, all.equals) {
+			l.replaced, f.isIncomplete = append(l.replaced, all), true
+		}
+	}
+}
+
+// leaveLoops does to all elements what the loops that an edge ends have done to each.
+func (f *function) leaveLoops(from, to *ir.BasicBlock) {
+	for _, index := range f.indexes {
+		l := index.loop
+		if l == nil || !l.isLeftBy(from, to) {
+			continue
+		}
+		f.block = l.header.Idom()
+		for _, r := range l.releases {
+			r.guards, r.isCertain = f.blockGuards(f.block), true
+			for _, each := range f.forAll(r, f.instances(r.target, r.step, valueOf)) {
+				f.release(each)
+			}
+		}
+		for _, addr := range l.replaced {
+			f.store(value{addr}, f.marker(edited))
+		}
+	}
+}
+
+// forAll returns a release for each of the elements of a list.
+func (f *function) forAll(r release, elements value) (all []release) {
+	if !r.isOfArena() && !f.releasesList {
+		f.releasesList, f.isIncomplete = true, true
+	}
+	for _, x := range elements {
+		if x.at != "" || x.obj == nil || x.obj.kind == forgotten || x.stale != nil {
+			continue
+		}
+		each := r
+		each.target, each.in, each.isForAll = x.obj, x.in+r.in, true
+		if r.isOfArena() {
+			each.target = f.asArena(value{x}, r.target.named)[0].obj
+		}
+		all = append(all, each)
+	}
+	return all
+}
+
+// instances returns all that an element stands for when a step on the way to it is any index. The step 0 means
+// every variable index. Base says what the list is.
+func (f *function) instances(o *object, step rune, base func(*object) value) (all value) {
+	if o.kind != found || !o.isUnder(step) && !o.isUnder(anyIndex) {
+		return base(o)
+	}
+	in := path(strings.Map(func(s rune) rune {
+		if s == step || step == 0 && s >= variableIndex {
+			return anyIndex
+		}
+		return s
+	}, string(o.in)))
+	for _, x := range f.instances(o.parent, step, base).offset(in) {
+		if x.at == "" && x.obj != nil && x.obj.kind != backing {
+			all = slices.Concat(all, f.load(value{x}, nil), valueOf(f.part(found, x.obj, x.in)))
+		}
+	}
+	return normal(all)
+}
+
+// forget drops the names that a loop gives anew in its next turn: those from a block on, by its order.
+func (f *function) forget(from int) {
+	isRenewed := func(g guard) bool { return g.born >= from }
+	rename := func(x fact) fact {
+		x.guards = x.guards.without(isRenewed)
+		switch o := x.obj; {
+		case o == nil:
+		case o.born >= from && o.kind != taken && o.kind != mark:
+			if x.maybe = true; !o.isLocalHolder() {
+				x.obj = f.earlier(o)
+			}
+			if x.obj == f.forgotten {
+				x.in, x.maybe = "", false
+			}
+		case f.bornOf(x.in) >= from:
+			x.in = x.in.general()
+		}
+		return x
+	}
+	f.defers = slices.DeleteFunc(f.defers, func(d deferred) bool { return d.earlier == nil && f.order[d.at.Block().Index] >= from })
+	f.change(rename)
+	isKept := map[*object]bool{}
+	var keep func(value)
+	keep = func(v value) {
+		for _, x := range v {
+			if x.obj != nil && x.obj.born >= from && !isKept[x.obj] {
+				isKept[x.obj] = true
+				keep(f.memory[x.obj])
+			}
+		}
+	}
+	for _, v := range f.values {
+		keep(v)
+	}
+	for o, contents := range f.memory {
+		if o.born < from {
+			keep(contents)
+		}
+	}
+	for o, contents := range f.memory {
+		if o.born >= from && !isKept[o] {
+			delete(f.memory, o)
+		} else {
+			f.memory[o] = contents.only(func(x fact) bool { return f.bornOf(x.at) < from })
+		}
+	}
+	for i := range f.done {
+		f.done[i].guards = f.done[i].guards.without(isRenewed)
+	}
+}
+
+// isLocalHolder reports whether o is a list or a struct of the function's own, with memory in it that may be released.
+func (o *object) isLocalHolder() bool {
+	return o.holdsFollowed && !o.isReleased && o.source == nil && (o.kind == zeroed || o.kind == found && o.parent.kind == unseen)
+}
+
+// earlier returns what stands for all that o was in the past turns of a loop. Only pooled memory has a name for that.
+func (f *function) earlier(o *object) *object {
+	switch {
+	case o.kind == backing:
+		return f.part(backing, f.earlier(o.parent), o.in)
+	case o.source == nil && (!o.isReleased || o.isUnder(0)):
+		return f.forgotten
+	}
+	past := f.object(identity{kind: earlier, tag: o})
+	past.source, past.isReleased = o.source, true
+	return past
+}

@@ -1,0 +1,218 @@
+package dangling
+
+import (
+	"go/token"
+	"slices"
+
+	"honnef.co/go/tools/go/ir"
+
+	"github.com/zeroalloc/zeroalloc/internal/lifetime/op"
+	"github.com/zeroalloc/zeroalloc/internal/lifetime/scratch"
+	"github.com/zeroalloc/zeroalloc/internal/load/source"
+	"github.com/zeroalloc/zeroalloc/internal/load/typeid"
+)
+
+// A slot is a scratch place, or a field of one.
+type slot struct {
+	place   *scratch.Var
+	isWhole bool // it is all of the place, and can itself point into an arena
+}
+
+func (f *function) slotAt(addr ir.Value) *slot {
+	for outer := addr; ; {
+		if place := f.Scratch.At(outer); place != nil {
+			t := typeid.Deref(addr.Type())
+			return &slot{place, outer == addr && !hasParts(t) && !op.IsContainer(t)}
+		}
+		selected, ok := outer.(*ir.FieldAddr)
+		if !ok {
+			return nil
+		}
+		outer = selected.X
+	}
+}
+
+// scratchPlace returns the place through which the caller can reach o, or nil.
+func (o *object) scratchPlace() *scratch.Var {
+	for ; o != nil; o = o.parent {
+		if o.slot != nil {
+			return o.slot.place
+		}
+	}
+	return nil
+}
+
+// markSlot notes that an address is that of a slot.
+func (f *function) markSlot(addr value, s *slot) {
+	for _, x := range addr {
+		if x.at == "" && x.obj != nil && x.obj.isInput && x.obj.kind != backing {
+			if held := f.part(found, x.obj, x.in); held.isInput {
+				held.slot = s
+			}
+		}
+	}
+}
+
+// noteFill records that the block at hand stores in a scratch place, which may be nil.
+func (f *function) noteFill(place *scratch.Var) {
+	if place != nil && !slices.Contains(f.fills[place], f.block) {
+		f.fills[place] = append(f.fills[place], f.block)
+	}
+}
+
+// leftOver returns the arena memory that a scratch place held when the function was called.
+func (f *function) leftOver(place *scratch.Var) fact {
+	x := fact{obj: f.object(identity{kind: taken, tag: place}), maybe: true}
+	x.obj.leftIn = place
+	for _, r := range f.done {
+		if r.isCertain {
+			x = f.afterRelease(x, r)
+		}
+	}
+	return x
+}
+
+// assumeEmpty clears a scratch place or a container on the side of a branch where it is nil or has no elements.
+func (f *function) assumeEmpty(branch *ir.If, holds bool) {
+	test, ok := branch.Cond.(*ir.BinOp)
+	if !ok || !source.IsZero(test.Y) || (test.Op == token.EQL || test.Op == token.LEQ) != holds || test.Op == token.LSS || test.Op == token.GEQ {
+		return
+	}
+	tested := test.X
+	if list := lengthOperand(tested); list != nil {
+		tested = list
+	}
+	if call, ok := tested.(*ir.Call); ok && op.OfCall(&call.Call) == op.NoEffect && len(call.Call.Args) == 1 && op.IsContainer(call.Call.Args[0].Type()) {
+		f.empty(f.value(call.Call.Args[0]))
+	} else if load, ok := tested.(*ir.Load); ok && load.Block() == branch.Block() && f.Scratch.At(load.X) != nil && isTracked(load.Type()) {
+		f.store(f.value(load.X), null)
+	}
+}
+
+// mayKnowOfFill reports whether the block at hand runs under a condition that could tell whether this frame has
+// filled a place. One that the filling is under too cannot, nor can a test of the place itself.
+func (f *function) mayKnowOfFill(place *scratch.Var) bool {
+	for b := f.block; b != nil && !slices.ContainsFunc(f.fills[place], b.Dominates); b = b.Idom() {
+		if len(b.Preds) != 1 {
+			continue
+		}
+		switch branch := b.Preds[0].Control().(type) {
+		case *ir.If:
+			panics := func(next *ir.BasicBlock) bool { _, ok := next.Control().(*ir.Panic); return ok }
+			if !slices.ContainsFunc(b.Preds[0].Succs, panics) && !f.isAbout(branch.Cond, place, map[ir.Value]bool{}) {
+				return true
+			}
+		case *ir.ConstantSwitch:
+			return true
+		}
+	}
+	return false
+}
+
+// isAbout reports whether a value depends only on constants, and on what is in a scratch place or a list
+// that was passed.
+func (f *function) isAbout(v ir.Value, place *scratch.Var, seen map[ir.Value]bool) bool {
+	if seen[v] || f.Scratch.Around(v) == place {
+		return true
+	}
+	seen[v] = true
+	operandIs := func(operand *ir.Value) bool { return f.isAbout(*operand, place, seen) }
+	switch v := v.(type) {
+	case *ir.Const:
+		return !isOutcomeType(v.Type()) // a flag is made of those
+	case *ir.Parameter:
+		return op.HasElements(v.Type())
+	case *ir.Load:
+		return f.Scratch.Around(v.X) == place
+	case *ir.Call:
+		return (source.Builtin(&v.Call) != "" || op.OfCall(&v.Call) != op.None) && len(v.Call.Args) > 0 && operandIs(&v.Call.Args[0])
+	case *ir.MapLookup:
+		return operandIs(&v.X)
+	case *ir.Phi:
+		return loopOver(v) != nil
+	case *ir.BinOp, *ir.UnOp, *ir.Extract, *ir.Next, *ir.Range:
+		return !slices.ContainsFunc(v.(ir.Instruction).Operands(nil), func(operand *ir.Value) bool { return !operandIs(operand) })
+	}
+	return false
+}
+
+// isFrame reports whether a function is marked or calls one that is, and so is taken to run again and again.
+func (a *analysis) isFrame(fn *ir.Function) bool {
+	if len(a.Scratch) == 0 || !a.Reach.IsNearArena(fn) || !a.Reach.IsOwn(fn) {
+		return false
+	}
+	for instr := range source.Instructions(fn) {
+		if call, ok := instr.(*ir.Call); ok && call.Call.StaticCallee() != nil && a.Reach.IsOwn(call.Call.StaticCallee()) && op.OfCall(&call.Call) == op.None {
+			if body := a.Program.Source.Body(call.Call.StaticCallee()); body != nil && a.Program.Source.IsMarked(body) {
+				return true
+			}
+		}
+	}
+	return a.Program.Source.IsMarked(fn)
+}
+
+// noteEmptied records the scratch places that a frame leaves with no arena memory in them.
+func (f *function) noteEmptied(s *summary) {
+	isEmptied := map[*scratch.Var]bool{}
+	note := func(place *scratch.Var, held value, isCleared func(fact) bool) {
+		switch was, ok := isEmptied[place]; {
+		case slices.ContainsFunc(held, func(x fact) bool { return x.isArenaMemory() && x.obj.leftIn == nil }):
+			isEmptied[place] = false
+		case slices.ContainsFunc(held, isCleared):
+			isEmptied[place] = was || !ok
+		}
+	}
+	for _, w := range s.writes {
+		if place := w.to.scratchPlace(); place != nil {
+			note(place, w.contents, func(x fact) bool { return x.removal() == emptied || x.at == "" && x.obj == nil })
+		}
+		for at, slot := range w.slots {
+			held := f.get(w.contents, at)
+			// Paths that leave it alone do no harm in the frame that resets the arena, unless another place was moved here.
+			isMoved := slices.ContainsFunc(held, func(x fact) bool {
+				return x.obj != nil && x.obj.slot != nil && !x.obj.isFoundIn(w.to, at)
+			})
+			isUntouched := slices.ContainsFunc(held, func(x fact) bool { return x.obj.isFoundIn(w.to, at) })
+			note(slot.place, held, func(x fact) bool {
+				return x.obj == nil && !isMoved && (!isUntouched || slices.ContainsFunc(s.releases, release.isOfArena))
+			})
+		}
+	}
+	for place, is := range isEmptied {
+		f.isEmptied[place] = f.isEmptied[place] || is
+	}
+}
+
+// replay runs a frame again and again, to see whether memory that it leaves in a scratch place is still there to
+// be read after its arena has come round.
+func (f *function) replay(s *summary) {
+	again := *s
+	again.reads = slices.DeleteFunc(slices.Clone(s.reads), func(r read) bool {
+		return r.obj.scratchPlace() == nil || r.mayKnowOfFill && !r.isCertain
+	})
+	// A reset that only some frames make, for a new level say, may well come with a refill.
+	again.releases = slices.DeleteFunc(slices.Clone(s.releases), func(r release) bool { return !r.isCertain && !f.precedesFills(r) })
+	if !slices.ContainsFunc(again.releases, func(r release) bool { return r.isOfArena() && r.op != op.Rewind }) {
+		return
+	}
+	f.state, f.block, f.isReplay = f.start(), f.fn.Blocks[0], true
+	k := &call{common: new(ir.CallCommon), callee: valueOf(f.parameter(len(f.fn.Params))), isCertain: true}
+	for _, param := range f.fn.Params {
+		k.args = append(k.args, f.value(param))
+	}
+	for turn := range maxTurns + 1 {
+		f.newApplication(k, &again, f.exits[0].at, turn).run()
+	}
+}
+
+// precedesFills reports whether the frames that skip a reset also leave the scratch places alone, as paused ones do.
+func (f *function) precedesFills(r release) bool {
+	for _, blocks := range f.fills {
+		for _, b := range blocks {
+			if !r.through.Block().Dominates(b) {
+				return false
+			}
+		}
+	}
+	return r.call == r.through && r.isOfArena()
+}

@@ -1,0 +1,145 @@
+package usage
+
+import (
+	"slices"
+
+	"honnef.co/go/tools/go/ir"
+
+	"github.com/zeroalloc/zeroalloc/internal/lifetime/op"
+	"github.com/zeroalloc/zeroalloc/internal/load/source"
+)
+
+// isSetUp reports whether an instruction is shown not to recur with the frames that use an arena. Every way to
+// it must be from init, main or a function that has just made the arena, and through no loop that can run a frame.
+func (g *Graph) isSetUp(at ir.Instruction, o *origin, seen map[*ir.Function]bool) bool {
+	fn := at.Parent()
+	if _, isCall := at.(ir.CallInstruction); !isCall || seen[fn] || g.prog.Source.IsMarked(fn) {
+		return false
+	}
+	seen[fn] = true
+	defer delete(seen, fn)
+	for _, b := range loopAround(at) {
+		if slices.ContainsFunc(b.Instrs, func(instr ir.Instruction) bool { return g.mayRunFrame(instr, map[*ir.Function]bool{}) }) {
+			return false
+		}
+	}
+	if fn.Parent() == nil && isEntry(fn) || g.isMadeBefore(at, o, maxConstructors) {
+		return !g.runsEachFrame(fn)
+	}
+	sites, complete := g.callersOf(fn)
+	return complete && len(sites) > 0 && !slices.ContainsFunc(sites, func(site ir.CallInstruction) bool {
+		_, isGo := site.(*ir.Go)
+		return isGo || !g.isSetUp(site, o, seen)
+	})
+}
+
+func isEntry(fn *ir.Function) bool {
+	f := op.Declared(fn)
+	return f == nil || f.Signature().Recv() == nil && (f.Name() == "init" || f.Name() == "main" && f.Pkg().Name() == "main")
+}
+
+// loopAround returns the blocks of the outermost loop that holds an instruction.
+func loopAround(at ir.Instruction) []*ir.BasicBlock {
+	switch b := at.Block(); {
+	case b.SCC != nil && len(b.SCC.Blocks) > 1:
+		return b.SCC.Blocks
+	case slices.Contains(b.Succs, b):
+		return []*ir.BasicBlock{b}
+	}
+	return nil
+}
+
+// isMadeBefore reports whether every path to an instruction within its function makes an arena.
+func (g *Graph) isMadeBefore(at ir.Instruction, o *origin, depth int) bool {
+	for b := at.Block(); b != nil; b = b.Idom() {
+		for _, instr := range b.Instrs {
+			if instr == at {
+				break
+			}
+			if call, ok := instr.(*ir.Call); ok && (call == o.call || depth > 0 && g.alwaysMakes(g.calleeOf(call), o, depth-1)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (g *Graph) alwaysMakes(fn *ir.Function, o *origin, depth int) bool {
+	if fn == nil {
+		return false
+	}
+	returns := false
+	for instr := range source.Instructions(fn) {
+		if _, ok := instr.(*ir.Return); ok {
+			if returns = true; !g.isMadeBefore(instr, o, depth) {
+				return false
+			}
+		}
+	}
+	return returns
+}
+
+// calleeOf returns the body of a static callee that can name an arena, or nil.
+func (g *Graph) calleeOf(site ir.CallInstruction) *ir.Function {
+	if callee := site.Common().StaticCallee(); callee != nil && slices.Contains(g.packages, g.prog.Source.PackageOf(callee)) {
+		return g.prog.Source.Body(callee)
+	}
+	return nil
+}
+
+// runsEachFrame reports whether a function calls a root, and has no loop or func literal that may run more
+// frames. Its resets are then all that its frames need.
+func (g *Graph) runsEachFrame(fn *ir.Function) bool {
+	callsRoot := false
+	for instr := range source.Instructions(fn) {
+		if len(loopAround(instr)) > 0 && g.mayRunFrame(instr, map[*ir.Function]bool{}) {
+			return false
+		}
+		if site, ok := instr.(ir.CallInstruction); ok && g.calleeOf(site) != nil {
+			callsRoot = callsRoot || g.prog.Source.IsMarked(g.calleeOf(site))
+		}
+	}
+	return callsRoot && !slices.ContainsFunc(fn.AnonFuncs, func(literal *ir.Function) bool { return g.funcMayRunFrame(literal, map[*ir.Function]bool{}) })
+}
+
+// mayRunFrame reports whether a frame can run during an instruction, on this goroutine or while it waits.
+func (g *Graph) mayRunFrame(instr ir.Instruction, seen map[*ir.Function]bool) bool {
+	switch instr := instr.(type) {
+	case *ir.Recv, *ir.Send, *ir.Select:
+		return true
+	case ir.CallInstruction:
+		if source.Builtin(instr.Common()) != "" || op.OfCall(instr.Common()) != op.None && op.OfCall(instr.Common()) != op.For {
+			return false
+		}
+		callee := g.calleeOf(instr)
+		return callee == nil || g.funcMayRunFrame(callee, seen)
+	}
+	return false
+}
+
+func (g *Graph) funcMayRunFrame(fn *ir.Function, seen map[*ir.Function]bool) bool {
+	if seen[fn] {
+		return false
+	}
+	seen[fn] = true
+	return g.prog.Source.IsMarked(fn) || slices.ContainsFunc(fn.Blocks, func(b *ir.BasicBlock) bool {
+		return slices.ContainsFunc(b.Instrs, func(instr ir.Instruction) bool { return g.mayRunFrame(instr, seen) })
+	})
+}
+
+// callersOf returns the calls of a function, and whether those are all.
+func (g *Graph) callersOf(fn *ir.Function) (sites []ir.CallInstruction, complete bool) {
+	f := op.Declared(fn)
+	if f == nil {
+		return nil, false
+	}
+	complete = !(f.Exported() && g.hasHiddenImporters(f.Pkg())) && !(f.Signature().Recv() != nil && (f.Exported() || g.invoked[f.Name()]))
+	for _, r := range g.referrers[source.Name(fn)] {
+		if site, ok := r.at.(ir.CallInstruction); ok && site.Common().Value == r.fn {
+			sites = append(sites, site)
+		} else {
+			complete = false
+		}
+	}
+	return sites, complete
+}

@@ -1,0 +1,78 @@
+package main
+
+import "github.com/zeroalloc/zeroalloc/arena"
+
+var (
+	atInit, byHelper, inSetUpLoop, beforeLoop = small(), small(), small(), small()
+	inFrameLoop, byHelperInLoop, byCallback   = small(), small(), small()
+)
+
+func init() {
+	atInit.Reset()
+	prepare()
+	for _, a := range []*arena.Arena{inSetUpLoop} {
+		a.Reset()
+	}
+}
+
+func prepare() { byHelper.Reset() }
+
+//hot:frame
+func badResetAtInit(*game) {
+	arena.MakeSlice[int](atInit, 8, 8) // want `which is reset only at set-up, at setup.go:\d+`
+}
+
+//hot:frame
+func badResetByHelperOfInit(*game) {
+	arena.MakeSlice[int](byHelper, 8, 8) // want `reset only at set-up`
+}
+
+//hot:frame
+func badResetInLoopOfInit(*game) {
+	arena.MakeSlice[int](inSetUpLoop, 8, 8) // want `reset only at set-up`
+}
+
+type level struct{ a *arena.Arena }
+
+func newLevel() *level { return &level{small()} }
+
+//hot:frame
+func (l *level) step() {
+	arena.MakeSlice[int](l.a, 8, 8) // want `reset only at set-up`
+}
+
+func badResetAfterWarmUp(*game) {
+	l := newLevel()
+	l.step()
+	l.a.Reset()
+	for range 8 {
+		l.step()
+	}
+}
+
+//hot:frame
+func stepBeforeLoop() {
+	arena.MakeSlice[int](beforeLoop, 1, 1) // want `reset only at set-up`
+}
+
+//hot:frame
+func stepInLoop() {
+	arena.MakeSlice[int](inFrameLoop, 8, 8)
+	arena.MakeSlice[int](byHelperInLoop, 8, 8)
+	arena.MakeSlice[int](byCallback, 8, 8)
+}
+
+func endFrame() { byHelperInLoop.Reset() }
+
+var onFrameEnd = func() { byCallback.Reset() }
+
+func init() {
+	beforeLoop.Reset()
+	for range 8 {
+		stepBeforeLoop()
+		stepInLoop()
+		inFrameLoop.Reset()
+		endFrame()
+		onFrameEnd()
+	}
+}
