@@ -172,15 +172,20 @@ func (e *Env) Prover() *proof.Prover {
 		home := src.PackageOf(e.Fn)
 		isUsers := home != nil && home.User && !home.Standard
 		isSized := slices.ContainsFunc(e.context.Args, func(v Value) bool { return v.Bounds != nil && v.Bounds.Value == proof.Unbounded().Value })
-		var spares func(*ir.Call, proof.Variable) bool
-		if isUsers && e.checksCapacity() {
-			spares = e.spares
-		}
 		e.prover = proof.New(e.Fn, proof.Context{
-			Spares: spares,
-			Brief:  !isUsers,
-			Param:  func(p *ir.Parameter) proof.Bounds { return boundsOf(e.param(p)) },
-			Taken:  e.isTaken,
+			Callees: func(call *ir.CallCommon, within *ir.Function) (bodies []*ir.Function, complete bool) {
+				if src.PackageOf(within) == nil {
+					return nil, false
+				}
+				callees, complete := e.world.flow.Callees(call, within)
+				for _, callee := range callees {
+					bodies = append(bodies, callee.Body)
+				}
+				return bodies, complete
+			},
+			Brief: !isUsers,
+			Param: func(p *ir.Parameter) proof.Bounds { return boundsOf(e.param(p)) },
+			Taken: e.isTaken,
 			Body: func(fn *ir.Function) *ir.Function {
 				if inRuntime(fn) {
 					return nil

@@ -44,3 +44,18 @@ func (e *Env) sizesBuilder() bool {
 	}
 	return false
 }
+
+// checksCapacity reports whether the function takes a capacity, or asks a helper that does.
+func (e *Env) checksCapacity() bool {
+	src := e.world.src
+	for instr := range source.Instructions(e.Fn) {
+		call, ok := instr.(*ir.Call)
+		if !ok || call.Call.StaticCallee() == nil || src.PackageOf(call.Call.StaticCallee()) != src.PackageOf(e.Fn) {
+			continue
+		}
+		if helper := src.Body(call.Call.StaticCallee()); helper != nil && helper.Signature.Results().Len() == 1 && (&Env{Fn: helper}).Calls("cap") {
+			return true
+		}
+	}
+	return e.Calls("cap")
+}

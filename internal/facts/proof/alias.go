@@ -2,101 +2,10 @@ package proof
 
 import (
 	"go/types"
+	"slices"
 
 	"honnef.co/go/tools/go/ir"
 )
-
-// A writeKey names the question whether a callee may write an address.
-type writeKey struct {
-	callee *frame
-	addr   *term
-}
-
-func (e *engine) mayWriteIn(f *frame, blocks []*ir.BasicBlock, p place) bool {
-	for _, b := range blocks {
-		for _, instr := range b.Instrs {
-			if e.mayWrite(f, instr, p) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// mayWrite reports whether p may hold something else after instr. Other
-// goroutines count only where this one may synchronize with them.
-func (e *engine) mayWrite(f *frame, instr ir.Instruction, p place) bool {
-	if p.addr.kind == inserts {
-		return e.changesCount(instr, p)
-	}
-	if !e.step(1) {
-		return true
-	}
-	switch instr := instr.(type) {
-	case *ir.Alloc:
-		root := p.addr.root()
-		return root.frame == f && root.origin == instr
-	case *ir.Store:
-		return e.storeMayWrite(f, instr, p)
-	case *ir.Call:
-		return !e.private(p.addr.root()) && e.callMayWrite(f, instr, p) && !e.spares(f, instr, p)
-	case *ir.Go, *ir.Send, *ir.Recv, *ir.Select, *ir.RunDefers:
-		return !e.private(p.addr.root())
-	case *ir.Defer:
-		// A callee that panics and recovers runs it without a RunDefers.
-		return f.caller != nil && !e.private(p.addr.root())
-	}
-	return false
-}
-
-func (e *engine) callMayWrite(f *frame, call *ir.Call, p place) bool {
-	switch builtinName(&call.Call) {
-	case "":
-	case "append", "copy", "clear":
-		target := call.Call.Args[0].Type()
-		if _, ok := core(target).(*types.Map); ok {
-			return false
-		}
-		elem := sliceElem(target)
-		return p.punned() || p.fitsIn(elem) && (isAggregate(elem) || p.addr.kind == elemAddr || !p.addr.exact())
-	default:
-		return false
-	}
-	// These take and return numbers only, and some are written in assembly.
-	if pkg, _ := calleeName(&call.Call); pkg == "math" || pkg == "math/bits" {
-		return false
-	}
-	if makesBytes(&call.Call) {
-		return false
-	}
-	if outputBound(&call.Call) != nil {
-		return p.punned() || p.fitsIn(types.Typ[types.Byte])
-	}
-	callee := e.enter(f, call)
-	if callee == nil {
-		return true
-	}
-	key := writeKey{callee, p.addr}
-	writes, ok := e.writes[key]
-	if !ok {
-		writes = e.mayWriteIn(callee, callee.fn.Blocks, p)
-		e.writes[key] = writes
-	}
-	return writes
-}
-
-func (e *engine) storeMayWrite(f *frame, store *ir.Store, p place) bool {
-	typ := pointee(store.Addr.Type())
-	punned := p.punned() || fromUnsafe(store.Addr)
-	if !punned && !p.fitsIn(typ) {
-		return false
-	}
-	target := e.term(f, store.Addr)
-	if e.separate(target.root(), p.addr.root()) {
-		return false
-	}
-	return punned || isAggregate(typ) || !distinct(target, p.addr)
-}
 
 // fitsIn reports whether p could be, or be a part of, a variable of type t.
 func (p place) fitsIn(t types.Type) bool {
@@ -113,19 +22,98 @@ func (p place) punned() bool {
 	return converted
 }
 
-func fromUnsafe(addr ir.Value) bool {
-	switch addr := addr.(type) {
-	case *ir.FieldAddr:
-		return fromUnsafe(addr.X)
-	case *ir.IndexAddr:
-		return fromUnsafe(addr.X)
-	case *ir.ChangeType:
-		return fromUnsafe(addr.X)
-	case *ir.Convert:
-		return pointee(addr.Type()) != nil
+// fromUnsafe reports whether a pointer or slice may have been made from an
+// unsafe.Pointer in its own function.
+func fromUnsafe(v ir.Value) bool {
+	const maxMerged = 16
+	seen := []ir.Value{v}
+	for i := 0; i < len(seen); i++ {
+		var sources []ir.Value
+		switch v := base(seen[i]).(type) {
+		case *ir.Convert:
+			if pointee(v.Type()) != nil {
+				return true
+			}
+		case *ir.Phi:
+			sources = v.Edges
+		case *ir.Call:
+			switch builtinName(&v.Call) {
+			case "UnsafeSlice", "UnsafeSliceData":
+				sources = v.Call.Args[:1]
+			}
+		}
+		for _, source := range sources {
+			if !slices.Contains(seen, source) && len(seen) < maxMerged {
+				seen = append(seen, source)
+			}
+		}
 	}
 	return false
 }
+
+func isPunnedPointer(v ir.Value) bool {
+	return (pointee(v.Type()) != nil || isSlice(v.Type())) && fromUnsafe(v)
+}
+
+// base returns the pointer or slice that v is a part of.
+func base(v ir.Value) ir.Value {
+	for {
+		switch part := v.(type) {
+		case *ir.FieldAddr:
+			v = part.X
+		case *ir.IndexAddr:
+			v = part.X
+		case *ir.Slice:
+			v = part.X
+		case *ir.ChangeType:
+			v = part.X
+		default:
+			return v
+		}
+	}
+}
+
+// isFresh reports whether an address lies in a variable that its function made.
+func isFresh(addr ir.Value) bool {
+	_, ok := base(addr).(*ir.Alloc)
+	return ok
+}
+
+// mayBeArgument reports whether an address in a callee lies in what it was passed.
+func mayBeArgument(f *frame, addr ir.Value) bool {
+	_, ok := base(addr).(*ir.Parameter)
+	return ok && f.caller != nil
+}
+
+// inHeader reports whether addr is of a struct like reflect.SliceHeader, or of
+// one of its fields. Those exist to be laid over a slice or a string.
+func inHeader(addr ir.Value) bool {
+	if field, ok := addr.(*ir.FieldAddr); ok {
+		addr = field.X
+	}
+	s, ok := core(pointee(addr.Type())).(*types.Struct)
+	if !ok || s.NumFields() < 2 || s.NumFields() > 3 || !isInteger(s.Field(1).Type()) {
+		return false
+	}
+	data, ok := core(s.Field(0).Type()).(*types.Basic)
+	return ok && (data.Kind() == types.Uintptr || data.Kind() == types.UnsafePointer)
+}
+
+// anyAddress returns a term that says no more of addr than its instruction does.
+func (e *engine) anyAddress(addr ir.Value) *term {
+	switch addr := addr.(type) {
+	case *ir.FieldAddr:
+		key := termKey{kind: fieldAddr, n: wideOf(int64(addr.Field)), operands: [4]*term{e.anyAddress(addr.X)}}
+		return &term{termKey: key, typ: pointee(addr.X.Type())}
+	case *ir.IndexAddr:
+		return &term{termKey: termKey{kind: elemAddr, operands: [4]*term{{}, {}}}}
+	case *ir.Global:
+		return e.translate(nil, addr)
+	}
+	return &term{}
+}
+
+func globalName(g *ir.Global) string { return g.Pkg.Pkg.Path() + "." + g.Name() }
 
 // root returns the pointer or slice that an address is an offset from.
 func (t *term) root() *term {

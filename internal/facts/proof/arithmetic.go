@@ -44,6 +44,13 @@ func (e *engine) binary(f *frame, v *ir.BinOp) *term {
 }
 
 func (e *engine) comparison(f *frame, v *ir.BinOp) *term {
+	if c, ok := v.Y.(*ir.Const); ok && isBasic(c.Type(), types.IsBoolean) && isBasic(v.X.Type(), types.IsBoolean) {
+		x := e.term(f, v.X)
+		if (e.term(f, c) != e.zero()) == (v.Op == token.EQL) {
+			return x
+		}
+		return e.operation(token.NOT, v.Type(), x, nil, nil)
+	}
 	if !isInteger(v.X.Type()) || !isInteger(v.Y.Type()) {
 		return nil
 	}

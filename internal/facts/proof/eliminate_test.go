@@ -39,7 +39,7 @@ func TestMinimizeAgainstBruteForce(t *testing.T) {
 				want = lesser(want, goal.lowest(at))
 			}
 		}
-		fuel := proofFuel
+		fuel := proofBudget.fuel
 		got := new(eliminator).minimize(goal, facts, &fuel)
 		if want.less(got) {
 			t.Fatalf("minimize(%v, %v) = %v, above the true minimum %v", goal, facts, got, want)

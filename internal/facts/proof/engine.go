@@ -2,24 +2,15 @@ package proof
 
 import "honnef.co/go/tools/go/ir"
 
-// Work is counted, not timed, so that answers do not depend on the machine.
-const (
-	proofFuel   = 400_000   // inequalities handled for one proof
-	boundsFuel  = 20_000    // and for one call of Bounds
-	readSteps   = 1_000_000 // instructions read for either
-	briefness   = 20        // what Context.Brief divides those by
-	maxRestarts = 4         // fresh starts, in one function, after a proof runs out of fuel
-)
-
 // An engine holds all that has been worked out about one function.
 type engine struct {
 	Context
+	*meter
 	root   *frame // nil if the function cannot be read
-	fuel   int
-	steps  int
 	solver eliminator
 
-	thorough bool // it asks Context.Spares
+	ranDry   bool // in its last proof
+	thorough bool // it searches the callees that it cannot enter for writes
 	doubted  bool // it has met a question for that
 
 	terms    []*term // by id
@@ -27,50 +18,34 @@ type engine struct {
 	calls    map[callKey]*junction
 	writes   map[writeKey]bool
 	privates map[*ir.Alloc]bool
-	orders   map[*ir.Function]*evaluationOrder
+	outlines map[*ir.Function]*outline
 
 	nesting     int     // summaries being derived
 	leans       uint32  // those that the innermost has leant on
 	provisional []*term // terms whose summaries lean on one
 }
 
-func newEngine(fn *ir.Function, c Context) *engine {
+func (p *Prover) newEngine() *engine {
 	e := &engine{
-		Context:  c,
+		Context:  p.context,
+		meter:    &p.meter,
 		interned: map[termKey]*term{},
 		calls:    map[callKey]*junction{},
 		writes:   map[writeKey]bool{},
 		privates: map[*ir.Alloc]bool{},
-		orders:   map[*ir.Function]*evaluationOrder{},
+		outlines: map[*ir.Function]*outline{},
 	}
-	e.root = e.newFrame(fn, c.Taken)
+	e.root = e.newFrame(p.fn, p.context.Taken)
 	return e
 }
 
-// refuel readies e for a question about instr. It returns nil if e cannot
-// answer one.
-func (e *engine) refuel(instr ir.Instruction, fuel int) *engine {
+// ready starts e on a question about instr. It returns nil if e cannot answer one.
+func (e *engine) ready(instr ir.Instruction, b budget) *engine {
 	if e.root == nil || instr.Parent() != e.root.fn {
 		return nil
 	}
-	if e.fuel, e.steps = fuel, readSteps; e.Brief {
-		e.fuel, e.steps = fuel/briefness, readSteps/briefness
-	}
+	e.begin(b, e.Brief)
 	return e
-}
-
-// step reports whether n more instructions may be read. When they may not,
-// values become unknowns.
-func (e *engine) step(n int) bool {
-	e.steps -= n
-	return e.steps >= 0
-}
-
-// spend reports whether there was fuel for n inequalities. When there is none,
-// nothing more is proved.
-func (e *engine) spend(n int) bool {
-	e.fuel -= n
-	return e.fuel >= 0
 }
 
 func (e *engine) minimize(goal linear, facts []linear) wide {
@@ -79,5 +54,7 @@ func (e *engine) minimize(goal linear, facts []linear) wide {
 
 // provesAt reports whether goal >= 0 whenever instr, in the root frame, runs.
 func (e *engine) provesAt(goal linear, instr ir.Instruction) bool {
-	return e.holds(goal, e.factsBefore(e.root, instr), outerSplits)
+	proved := e.holds(goal, e.factsBefore(e.root, instr), outerSplits)
+	e.ranDry = e.fuel < 0
+	return proved
 }

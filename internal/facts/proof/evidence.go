@@ -2,6 +2,7 @@ package proof
 
 import (
 	"math/big"
+	"slices"
 
 	"honnef.co/go/tools/go/ir"
 )
@@ -10,38 +11,42 @@ import (
 // capacity when at runs. For most appends nothing hints at any, and a search
 // that fails costs the most. A wrong answer loses a proof and no more.
 func (e *engine) mayHaveRoom(s *term, at ir.Instruction) bool {
-	h := hints{engine: e}
-	if takesCap(e.root.fn) || h.sized(s) {
+	h := hints{engine: e, seen: map[*term]bool{}}
+	if e.outline(e.root.fn).takesCap || h.sized(s) {
 		return true
 	}
 	// A condition on the way may have asked a helper about it.
-	for l := e.factsBefore(e.root, at); l != nil; l = l.rest {
-		if mentions := e.factMentions(l.fact); has(mentions, e.topic(callTopic)) && intersect(mentions, &h.sources) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(e.factsBefore(e.root, at).window(e.facts), func(f *fact) bool {
+		mentions := e.factMentions(f)
+		return has(mentions, e.topic(callTopic)) && intersect(mentions, &h.sources)
+	})
 }
 
 // hints collects the terms that a slice comes from.
 type hints struct {
 	*engine
-	seen, sources big.Int
+	seen    map[*term]bool
+	sources big.Int
 }
 
 // sized reports whether s always starts out as a slice whose capacity is known
 // to be more than its length.
 func (h *hints) sized(s *term) bool {
-	if has(&h.seen, s) {
+	if h.seen[s] || len(h.seen) > h.facts {
 		return true
 	}
-	add(&h.seen, s)
+	h.seen[s] = true
 	add(&h.sources, s)
 	add(&h.sources, h.holder(s))
+	s.unsized = s.unsized || !h.startsSized(s)
+	return !s.unsized
+}
+
+func (h *hints) startsSized(s *term) bool {
 	switch {
 	case s.kind == merged:
 		j := s.junction
-		if !j.readable() || j.callee != nil && takesCap(j.callee.fn) {
+		if !j.readable() || j.callee != nil && h.outline(j.callee.fn).takesCap {
 			return j.readable()
 		}
 		all := true
@@ -64,13 +69,21 @@ func (h *hints) sized(s *term) bool {
 	return s.kind == sliced
 }
 
-func takesCap(fn *ir.Function) bool {
-	for _, b := range fn.Blocks {
-		for _, instr := range b.Instrs {
-			if call, ok := instr.(*ir.Call); ok && builtinName(&call.Call) == "cap" {
-				return true
-			}
+// checksCap reports whether the function takes a capacity, or asks a helper of
+// its package that does.
+func (e *engine) checksCap() bool {
+	return e.outline(e.root.fn).takesCap || anyCall(e.root.fn, func(call *ir.Call) bool {
+		callee := call.Call.StaticCallee()
+		if callee == nil || callee.Signature.Results().Len() != 1 {
+			return false
 		}
-	}
-	return false
+		if callee.Origin() != nil {
+			callee = callee.Origin()
+		}
+		if callee.Pkg != e.root.fn.Pkg {
+			return false
+		}
+		helper := e.body(&call.Call)
+		return helper != nil && e.outline(helper).takesCap
+	})
 }

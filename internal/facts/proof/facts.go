@@ -22,22 +22,43 @@ type fact struct {
 // list of their dominator.
 type factList struct {
 	*fact
-	rest *factList
+	rest        *factList
+	length      int
+	absurdities int       // how many of its facts are plainly false
+	earliest    *factList // its tail of earliestFacts, if it is longer
 }
 
 func (l *factList) with(facts ...*fact) *factList {
 	for _, f := range facts {
-		l = &factList{f, l}
+		next := &factList{fact: f, rest: l, length: 1}
+		if l != nil {
+			next.length, next.absurdities, next.earliest = l.length+1, l.absurdities, l.earliest
+			if l.length == earliestFacts {
+				next.earliest = l
+			}
+		}
+		if f.absurd {
+			next.absurdities++
+		}
+		l = next
 	}
 	return l
 }
 
-// since returns the facts that l has and its tail base has not.
-func (l *factList) since(base *factList) (facts []*fact) {
-	for ; l != base && l != nil; l = l.rest {
+// since returns the facts that l has and its tail base has not, up to the latest n.
+func (l *factList) since(base *factList, n int) (facts []*fact) {
+	for ; l != base && l != nil && len(facts) < n; l = l.rest {
 		facts = append(facts, l.fact)
 	}
 	return facts
+}
+
+// window returns the latest n facts, and the earliest.
+func (l *factList) window(n int) []*fact {
+	if l == nil || l.earliest == nil {
+		return l.since(nil, earliestFacts)
+	}
+	return append(l.since(l.earliest, n), l.earliest.since(nil, earliestFacts)...)
 }
 
 // plain makes a fact of each inequality that is not trivially true.
@@ -107,6 +128,9 @@ func (e *engine) factsOnEdge(f *frame, from, to *ir.BasicBlock) *factList {
 
 // assumeCase returns what follows from a switch going to the block to.
 func (e *engine) assumeCase(f *frame, s *ir.ConstantSwitch, to *ir.BasicBlock) (facts []*fact) {
+	if len(s.Conds) > maxBranches {
+		return nil
+	}
 	var conds []ir.Value
 	for i, next := range s.Block().Succs {
 		if next == to {

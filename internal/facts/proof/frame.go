@@ -1,6 +1,7 @@
 package proof
 
 import (
+	"cmp"
 	"go/types"
 	"slices"
 
@@ -28,26 +29,28 @@ type frame struct {
 	facts     map[ir.Instruction]*factList // what holds just before each
 	junctions map[*ir.BasicBlock]*junction
 	loops     map[*ir.BasicBlock]*loop
+	regions   map[*ir.BasicBlock][]*ir.BasicBlock // see between
 	order     *evaluationOrder
 }
 
 // newFrame returns nil for a function that the prover cannot read.
 func (e *engine) newFrame(fn *ir.Function, taken func(from, to *ir.BasicBlock) bool) *frame {
-	if len(fn.Blocks) == 0 || !reducible(fn) {
+	if len(fn.Blocks) == 0 {
 		return nil
 	}
-	order, ok := e.orders[fn]
-	if !ok {
-		order = newEvaluationOrder(fn)
-		e.orders[fn] = order
+	o := e.outline(fn)
+	if o.order == nil {
+		o.order = newEvaluationOrder(fn)
+		o.isReadable = reducible(fn) && !o.order.hidesRead()
 	}
-	if order.hidesRead() {
+	if !o.isReadable {
 		return nil
 	}
 	f := &frame{
 		fn:        fn,
 		taken:     taken,
-		order:     order,
+		order:     o.order,
+		regions:   map[*ir.BasicBlock][]*ir.BasicBlock{},
 		live:      make([]bool, len(fn.Blocks)),
 		terms:     map[ir.Value]*term{},
 		callees:   map[*ir.Call]*frame{},
@@ -89,18 +92,22 @@ func (f *frame) edgesInto(b *ir.BasicBlock) (entries, latches []int) {
 
 // between returns the live blocks on the paths that lead to b from the end of
 // its immediate dominator. They include b if it heads a loop.
-func (f *frame) between(b *ir.BasicBlock) []*ir.BasicBlock {
-	seen := make([]bool, len(f.fn.Blocks))
-	seen[b.Idom().Index] = true
+func (e *engine) between(f *frame, b *ir.BasicBlock) []*ir.BasicBlock {
+	if blocks, ok := f.regions[b]; ok {
+		return blocks
+	}
+	seen := map[*ir.BasicBlock]bool{b.Idom(): true}
 	blocks := []*ir.BasicBlock{b}
 	for i := 0; i < len(blocks); i++ {
 		for _, pred := range blocks[i].Preds {
-			if !seen[pred.Index] && f.canTake(pred, blocks[i]) {
-				seen[pred.Index] = true
+			if !seen[pred] && f.canTake(pred, blocks[i]) {
+				seen[pred] = true
 				blocks = append(blocks, pred)
 			}
 		}
 	}
+	e.step(len(blocks))
+	f.regions[b] = blocks[1:]
 	return blocks[1:]
 }
 
@@ -173,6 +180,10 @@ func builtinName(call *ir.CallCommon) string {
 	return ""
 }
 
-func position(instr ir.Instruction) int { return slices.Index(instr.Block().Instrs, instr) }
+// position returns the index of instr in its block. IDs ascend within a block.
+func position(instr ir.Instruction) int {
+	i, _ := slices.BinarySearchFunc(instr.Block().Instrs, instr.ID(), func(other ir.Instruction, id ir.ID) int { return cmp.Compare(other.ID(), id) })
+	return i
+}
 
 func lastOf(b *ir.BasicBlock) ir.Instruction { return b.Instrs[len(b.Instrs)-1] }

@@ -56,7 +56,10 @@ func (e *engine) guessFromTests(t *term) (guesses []linear) {
 	l := t.loop
 	fixed := func(x *term) bool { return x.fixedBefore(l.frame, l.header) }
 	known := func(x *term) bool { return x == t || fixed(x) }
-	for _, b := range l.frame.between(l.header) {
+	for _, b := range e.between(l.frame, l.header) {
+		if !e.step(len(b.Instrs)) {
+			break
+		}
 		if !l.header.Dominates(b) {
 			continue
 		}

@@ -34,18 +34,13 @@ func lazy[T any](compute func() T) func() T {
 
 // readable reports whether anything is known of the arms of j.
 func (j *junction) readable() bool {
-	j.arms()
-	return j.call == nil || j.callee != nil
+	return len(j.arms()) <= maxBranches && (j.call == nil || j.callee != nil)
 }
 
 // ruledOut reports whether a condition on the way to an arm is constant and false.
 func (j *junction) ruledOut(arm int) bool {
-	for l, base := j.arms()[arm], j.base(); l != base && l != nil; l = l.rest {
-		if l.absurd {
-			return true
-		}
-	}
-	return false
+	l, base := j.arms()[arm], j.base()
+	return l != nil && l.absurdities > 0 && (base == nil || l.absurdities > base.absurdities)
 }
 
 // junctionAt returns the junction of the edges that enter b.

@@ -13,12 +13,12 @@ import (
 // A program loads each package on its own, as the linter does, so that no two
 // share type objects.
 type program struct {
-	t        *testing.T
+	t        testing.TB
 	dir      string
 	packages map[string]*ir.Package
 }
 
-func newProgram(t *testing.T, dir string) *program {
+func newProgram(t testing.TB, dir string) *program {
 	return &program{t, dir, map[string]*ir.Package{}}
 }
 

@@ -71,6 +71,9 @@ func (p *Prover) fitsSlots(t types.Type) bool {
 
 // updatesOf returns the assignments to the map m. It fails if there could be others.
 func (c Context) updatesOf(m ir.Value, depth int) (updates []*ir.MapUpdate, ok bool) {
+	if len(*m.Referrers()) > maxFollowed {
+		return nil, false
+	}
 	for _, use := range *m.Referrers() {
 		switch use := use.(type) {
 		case *ir.MapLookup, *ir.Range, *ir.BinOp, *ir.BlankStore:

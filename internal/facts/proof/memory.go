@@ -80,9 +80,12 @@ func (e *engine) read(f *frame, b *ir.BasicBlock, n int, p place) *term {
 			return e.intern(key, p.typ, nil)
 		case b.Idom() == nil:
 			return e.intern(key, p.typ, nil)
-		case !e.mayWriteIn(f, f.between(b), p):
+		case !e.mayWriteIn(f, e.between(f, b), p):
 			b, n = b.Idom(), len(b.Idom().Instrs)
 			continue
+		case p.addr.kind == elemAddr && !isSlice(p.typ):
+			// A function may read as many elements as it has branches, and each would be merged at all of them.
+			return e.intern(key, p.typ, nil)
 		case !p.addr.fixedBefore(f, b):
 			// On the way here the same term may have named another address.
 			return e.intern(key, p.typ, nil)

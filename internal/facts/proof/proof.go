@@ -74,10 +74,10 @@ type Context struct {
 	// side effects. If nil, all are.
 	Skips func(*ir.Function) bool
 
-	// Spares reports whether a call in the function neither writes a variable
-	// nor synchronizes, whatever it runs. It is costly, and only asked when an
-	// append is not proved without it. It may be nil.
-	Spares func(*ir.Call, Variable) bool
+	// Callees returns the source of all that a dynamic call in a function may
+	// run, and whether that is certainly all. It is only asked when an append
+	// is not proved without it. If nil, such a call may write anything.
+	Callees func(call *ir.CallCommon, within *ir.Function) (bodies []*ir.Function, complete bool)
 
 	// Brief cuts the work spent on each question to a small fraction.
 	Brief bool
@@ -87,29 +87,37 @@ type Context struct {
 }
 
 // A Prover answers questions about the instructions of one function in one
-// context. It is not safe for concurrent use.
+// context. The same questions in the same order get the same answers. It holds
+// all that it works out, and is not safe for concurrent use.
 type Prover struct {
-	fn       *ir.Function
-	context  Context
-	prover   *engine
-	restarts int
-	bounder  *engine // has less fuel, so proofs do not share what it finds
+	fn        *ir.Function
+	context   Context
+	meter     meter
+	prover    *engine
+	restarts  int
+	bounder   *engine // has less fuel, so proofs do not share what it finds
+	thorough  *engine // tries again where a guard may have gone stale
+	checksCap func() bool
 }
 
 // New returns a Prover for fn. It does no work until it is asked a question.
-func New(fn *ir.Function, c Context) *Prover { return &Prover{fn: fn, context: c} }
+func New(fn *ir.Function, c Context) *Prover {
+	p := &Prover{fn: fn, context: c}
+	p.checksCap = lazy(func() bool { return p.prover.checksCap() })
+	return p
+}
 
 // start returns the engine for a proof about instr, or nil if the function
 // cannot be read.
 func (p *Prover) start(instr ir.Instruction) *engine {
 	// One that ran dry has remembered summaries that are weaker than they need be.
-	if p.prover == nil || p.prover.fuel < 0 && p.restarts < maxRestarts {
+	if p.prover == nil || p.prover.ranDry && p.restarts < maxRestarts && !p.meter.isSpent(p.context.Brief) {
 		if p.prover != nil {
 			p.restarts++
 		}
-		p.prover = newEngine(p.fn, p.context)
+		p.prover = p.newEngine()
 	}
-	return p.prover.refuel(instr, proofFuel)
+	return p.prover.ready(instr, proofBudget)
 }
 
 // AppendFits reports whether call is of the built-in append and never
@@ -127,12 +135,14 @@ func (p *Prover) AppendFits(call *ir.Call) bool {
 	fits := func(e *engine) bool {
 		return e != nil && e.fits(e.term(e.root, extra).len(), e.term(e.root, base), call)
 	}
-	if proved := fits(p.start(call)); proved || !p.prover.doubted {
+	if proved := fits(p.start(call)); proved || !p.prover.doubted || p.context.Brief || !p.checksCap() {
 		return proved
 	}
-	e := newEngine(p.fn, p.context)
-	e.thorough = true
-	return fits(e.refuel(call, proofFuel))
+	if p.thorough == nil {
+		p.thorough = p.newEngine()
+		p.thorough.thorough = true
+	}
+	return fits(p.thorough.ready(call, proofBudget))
 }
 
 // fits reports whether s has room for n more elements whenever at runs.
@@ -154,9 +164,9 @@ func (p *Prover) Bounds(v ir.Value, at ir.Instruction) Bounds {
 		return b
 	}
 	if p.bounder == nil {
-		p.bounder = newEngine(p.fn, p.context)
+		p.bounder = p.newEngine()
 	}
-	e := p.bounder.refuel(at, boundsFuel)
+	e := p.bounder.ready(at, boundsBudget)
 	if e == nil {
 		return b
 	}

@@ -12,7 +12,7 @@ import (
 )
 
 // loadSource builds a package from the text after its package clause.
-func loadSource(t *testing.T, text string) (*program, *ir.Package) {
+func loadSource(t testing.TB, text string) (*program, *ir.Package) {
 	dir := t.TempDir()
 	for name, content := range map[string]string{"go.mod": "module p\n\ngo 1.26\n", "p.go": "package p\n" + text} {
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o666); err != nil {
@@ -181,7 +181,7 @@ func TestWorkIsBounded(t *testing.T) {
 	if p.AppendFits(lastCall(fn, "append")) {
 		t.Error("proved")
 	}
-	if spent := proofFuel - p.prover.fuel; spent > 2*proofFuel {
-		t.Errorf("spent %d of %d", spent, proofFuel)
+	if spent := proofBudget.fuel - p.meter.fuel; spent > 2*proofBudget.fuel {
+		t.Errorf("spent %d of %d", spent, proofBudget.fuel)
 	}
 }

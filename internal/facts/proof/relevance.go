@@ -20,8 +20,12 @@ func (e *engine) topic(name string) *term {
 	return e.intern(termKey{kind: marker, origin: name}, nil, nil)
 }
 
-func add(set *big.Int, t *term)      { set.SetBit(set, t.id, 1) }
-func has(set *big.Int, t *term) bool { return set.Bit(t.id) == 1 }
+// setBits bounds the size of a set of terms. In a function with more terms than
+// that, some share a bit, and more facts seem relevant than are.
+const setBits = 2048
+
+func add(set *big.Int, t *term)      { set.SetBit(set, t.id%setBits, 1) }
+func has(set *big.Int, t *term) bool { return set.Bit(t.id%setBits) == 1 }
 
 func intersect(a, b *big.Int) bool {
 	x, y := a.Bits(), b.Bits()
@@ -72,8 +76,11 @@ func (e *engine) mentionRows(set *big.Int, rows ...linear) {
 }
 
 func (e *engine) mentionArms(set *big.Int, j *junction) {
+	if !j.readable() {
+		return
+	}
 	for _, arm := range j.arms() {
-		for _, f := range arm.since(j.base()) {
+		for _, f := range arm.since(j.base(), proofBudget.facts) {
 			if f.branch || f.junction != nil {
 				set.Or(set, e.factMentions(f))
 			}
@@ -95,7 +102,7 @@ func (e *engine) termMentions(t *term) *big.Int {
 		add(set, t.loop.turns)
 	case t.kind == merged && t.junction.call != nil:
 		e.mentionArguments(set, t.frame, t.junction.call)
-	case t.kind == merged:
+	case t.kind == merged && t.junction.readable():
 		e.mentionArms(set, t.junction)
 		for arm := range t.junction.arms() {
 			in := t.incoming(arm)

@@ -77,6 +77,12 @@ func (e *engine) call(f *frame, call *ir.Call) *term {
 		return e.result(f, call, func(t *term) {
 			t.always(t.value(), atMost(t.value(), e.term(f, args[0]).len()), atMost(t.value(), e.term(f, args[1]).len()))
 		})
+	case "UnsafeSlice":
+		return e.result(f, call, func(t *term) {
+			n := e.term(f, args[1]).value()
+			t.define(length, n)
+			t.define(capacity, n)
+		})
 	case "min", "max":
 		if isInteger(call.Type()) {
 			return e.extremum(f, call, name == "min")
@@ -94,6 +100,11 @@ func makesBytes(call *ir.CallCommon) bool {
 // extends says that t is base with elements appended. Whether or not that
 // moved it, the capacity has not shrunk.
 func (t *term) extends(base *term) {
+	t.first = base
+	if base.first != nil { // a long run of appends need not be followed step by step
+		t.first = base.first
+		t.always(atMost(t.first.cap(), t.cap()))
+	}
 	t.always(atMost(base.cap(), t.cap()), atMost(base.len(), t.len()))
 	t.source, t.from = base, base.forms
 }

@@ -28,6 +28,8 @@ func isInteger(t types.Type) bool { return isBasic(t, types.IsInteger) }
 func isString(t types.Type) bool  { return isBasic(t, types.IsString) }
 func isSlice(t types.Type) bool   { return sliceElem(t) != nil }
 
+func isSequence(t types.Type) bool { return isString(t) || isSlice(t) }
+
 // sliceElem returns the element type of a slice, and otherwise nil.
 func sliceElem(t types.Type) types.Type {
 	if s, ok := core(t).(*types.Slice); ok {

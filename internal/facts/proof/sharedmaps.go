@@ -24,6 +24,9 @@ func (p *Prover) SharedMapFits(m ir.Value) *ir.MakeMap {
 // It exceeds groupSlots if one is in a loop, or if there could be others.
 func (c Context) mostUpdates(m ir.Value, depth int) (total int) {
 	const many = groupSlots + 1
+	if len(*m.Referrers()) > maxFollowed {
+		return many
+	}
 	for _, use := range *m.Referrers() {
 		n := 0
 		switch use := use.(type) {
@@ -59,12 +62,5 @@ func (c Context) mostUpdates(m ir.Value, depth int) (total int) {
 
 // repeats reports whether b lies on a cycle.
 func repeats(b *ir.BasicBlock) bool {
-	pending, seen := slices.Clone(b.Succs), map[*ir.BasicBlock]bool{}
-	for i := 0; i < len(pending) && !seen[b]; i++ {
-		if !seen[pending[i]] {
-			seen[pending[i]] = true
-			pending = append(pending, pending[i].Succs...)
-		}
-	}
-	return seen[b]
+	return b.SCC != nil && len(b.SCC.Blocks) > 1 || slices.Contains(b.Succs, b)
 }

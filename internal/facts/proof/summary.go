@@ -21,12 +21,12 @@ func (e *engine) summarize(t *term) []linear {
 		return nil
 	}
 	if t.summary == nil {
-		e.summarizeSources(t)
-	}
-	if t.summary == nil {
-		if e.nesting == maxNesting || !e.spend(1) {
+		if e.nesting == maxNesting || e.isSmall || !e.spend(termCost) {
 			return nil
 		}
+		e.summarizeSources(t)
+	}
+	if t.summary == nil { // even without fuel, so that its sources are not gone through again
 		e.deriveSummary(t)
 	}
 	e.leans |= t.summary.leans
@@ -38,7 +38,7 @@ func (e *engine) summarize(t *term) []linear {
 func (e *engine) summarizeSources(t *term) {
 	for _, m := range measuresOf(t.typ) {
 		sources := []linear{t.from[m]}
-		if t.kind == merged && len(t.junction.arms()) > 1 {
+		if t.kind == merged && t.junction.readable() && len(t.junction.arms()) > 1 {
 			sources = e.anchors(t, m)
 		}
 		for _, source := range sources {

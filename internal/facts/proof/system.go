@@ -20,8 +20,8 @@ type system struct {
 	rows    []linear
 	waiting []rule  // not known to apply
 	unused  []*fact // not known to be relevant
-	atoms   int
-	defined big.Int // the terms whose laws are in
+	size    int     // in atoms
+	defined []*term // the terms whose laws are in
 	wanted  big.Int // the terms that make a fact relevant
 
 	given  []*term // terms whose summaries are left out
@@ -58,7 +58,7 @@ func (e *engine) search(goal linear, facts *factList, interest span, splits int,
 	if low := goal.lowest(e.typeSpan); !low.less(interest.max) {
 		return low
 	}
-	s := &system{engine: e, unused: facts.since(nil), chosen: map[*junction]int{}}
+	s := &system{engine: e, unused: facts.window(e.facts), chosen: map[*junction]int{}}
 	for _, p := range given {
 		if t, m := e.owner(p.atom); m != value {
 			s.given = append(s.given, t)
@@ -81,6 +81,9 @@ func (s *system) least(goal linear, interest span, splits int) wide {
 		splits--
 	}
 	for _, arm := range arms {
+		if !s.spend(termCost + len(s.unused)/8) {
+			return bound
+		}
 		branch := s.clone()
 		branch.choose(j, arm)
 		interest.max = lesser(interest.max, branch.least(goal, interest, splits))
@@ -114,14 +117,14 @@ func (s *system) clone() *system {
 		rows:    slices.Clip(s.rows),
 		waiting: slices.Clone(s.waiting),
 		unused:  slices.Clone(s.unused),
-		atoms:   s.atoms,
+		size:    s.size,
+		defined: slices.Clip(s.defined),
 		given:   s.given,
 		merges:  slices.Clip(s.merges),
 		tests:   slices.Clip(s.tests),
 		open:    slices.Clone(s.open),
 		chosen:  maps.Clone(s.chosen),
 	}
-	c.defined.Set(&s.defined)
 	c.wanted.Set(&s.wanted)
 	return c
 }
@@ -140,7 +143,7 @@ func (s *system) choose(j *junction, arm int) {
 			s.bindTest(f, arm)
 		}
 	}
-	for _, f := range j.arms()[arm].since(j.base()) {
+	for _, f := range j.arms()[arm].since(j.base(), s.facts) {
 		// The conditions that select the arm may contradict others, whatever they are about.
 		if f.branch && len(j.arms()) > 1 && !has(s.factMentions(f), s.topic(callTopic)) {
 			s.use(f)
@@ -167,10 +170,10 @@ func (s *system) gather() {
 	for again := true; again && s.spend(1+len(s.unused)/8); {
 		again = false
 		pending := s.unused
-		s.unused = nil
+		s.unused = make([]*fact, 0, len(pending))
 		for _, f := range pending {
 			mentions := s.factMentions(f)
-			if mentions.Sign() == 0 || s.atoms < maxAtoms && intersect(mentions, &s.wanted) {
+			if mentions.Sign() == 0 || s.size < s.atoms && intersect(mentions, &s.wanted) || s.addsNoTerm(f) {
 				s.use(f)
 				again = true
 			} else {
@@ -178,6 +181,18 @@ func (s *system) gather() {
 			}
 		}
 	}
+}
+
+// addsNoTerm reports whether f is a condition on terms that s has already. A
+// system that is full still has room for that.
+func (s *system) addsNoTerm(f *fact) bool {
+	if !f.branch || f.test != nil || len(f.rules) == 0 {
+		return false
+	}
+	return !slices.ContainsFunc(f.rules[0].conclusions[0].products, func(p product) bool {
+		t, _ := s.owner(p.atom)
+		return !slices.Contains(s.defined, t)
+	})
 }
 
 func (s *system) use(f *fact) {
@@ -230,7 +245,7 @@ func (s *system) assert(rows ...linear) {
 func (s *system) involve(rows ...linear) {
 	for _, row := range rows {
 		for _, p := range row.products {
-			if t, _ := s.owner(p.atom); !has(&s.defined, t) && s.atoms < maxAtoms {
+			if t, _ := s.owner(p.atom); !slices.Contains(s.defined, t) && s.size < s.atoms && s.fuel >= 0 {
 				s.define(t)
 			}
 		}
@@ -238,12 +253,13 @@ func (s *system) involve(rows ...linear) {
 }
 
 func (s *system) define(t *term) {
-	add(&s.defined, t)
+	s.spend(termCost)
+	s.defined = append(s.defined, t)
 	if t.kind != turns {
 		add(&s.wanted, t)
 		add(&s.wanted, s.holder(t))
 	}
-	s.atoms += max(1, len(measuresOf(t.typ)))
+	s.size += max(1, len(measuresOf(t.typ)))
 	for _, m := range measuresOf(t.typ) {
 		s.assert(within(t.forms[m], s.typeSpan(t.atom(m)))...)
 	}

@@ -73,8 +73,10 @@ type term struct {
 	loop     *loop           // carried and turns
 	incoming func(int) *term // merged: by arm; carried: by predecessor
 	source   *term           // carried: its first value; a slice appended to: what it was
+	first    *term           // a slice appended to: what it was before the first append of the run
 
 	mentions *big.Int
+	unsized  bool // nothing hints that it has room
 }
 
 // A rule says that its conclusions hold if all its premises do.
@@ -293,11 +295,11 @@ func (t *term) setIn(f *frame) bool {
 	return false
 }
 
-// dependsOn reports whether match holds of t or, in turn, of an operand.
+// dependsOn reports whether match may hold of t or, in turn, of an operand.
 func (t *term) dependsOn(seen map[*term]bool, match func(*term) bool) bool {
 	if t == nil || seen[t] {
 		return false
 	}
 	seen[t] = true
-	return match(t) || slices.ContainsFunc(t.operands[:], func(x *term) bool { return x.dependsOn(seen, match) })
+	return len(seen) > maxFollowed || match(t) || slices.ContainsFunc(t.operands[:], func(x *term) bool { return x.dependsOn(seen, match) })
 }

@@ -70,6 +70,7 @@ var _ = add(
 		lock.Lock()
 		work <- func() { runtime.Gosched(); lock.Unlock() }
 		lock.Lock()
+		next++
 		lock.Unlock()
 	}},
 	probe{"sync.runtime_SemacquireRWMutex sync.runtime_SemacquireRWMutexR", func() {
@@ -78,6 +79,7 @@ var _ = add(
 		shared.Lock()
 		work <- func() { runtime.Gosched(); shared.Unlock() }
 		shared.RLock()
+		next++
 		shared.RUnlock()
 	}},
 	probe{"sync.runtime_notifyListWait sync.runtime_notifyListNotifyOne sync.runtime_notifyListNotifyAll", func() {
