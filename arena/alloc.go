@@ -79,7 +79,7 @@ func makeSlice[T any](a *Arena, len, cap int, full whenFull) ([]T, bool) {
 		return []T{}, true
 	}
 	p := takeZeroed[T](a, cap, full)
-	if p == nil {
+	if full == refuse && p == nil { // so that the linter knows the capacity that MakeSlice returns
 		return nil, false
 	}
 	return unsafe.Slice(p, cap)[:len], true
