@@ -3,7 +3,21 @@ package differential
 import "fmt"
 
 // control runs body under a branch, a loop or a deferred call.
-func (g *generator) control(body string) string { return g.emit(pick(g, controls...), "$B", body) }
+func (g *generator) control(body string) string {
+	if !g.Steady && g.IntN(14) == 13 {
+		return g.emit(pick(g, errorHandlers...), "$B", body)
+	}
+	if g.takes(Recovery, 5) {
+		return g.emit(pick(g, recoveredCalls...), "$B", body)
+	}
+	return g.emit(pick(g, controls...), "$B", body)
+}
+
+// errorHandlers may allocate in every frame of a steady root.
+var errorHandlers = []form{
+	{use: "func() {\ndefer func() {\nif recover() != nil {\n$B\n}\n}()\nif s.N%2 == 0 { panic(\"stop\") }\n}()"},
+	{decls: "~func Err#(n int) error { if n%2 == 0 { return io.EOF }; return nil }", use: "if Err#(s.N) != nil {\n$B\n}"},
+}
 
 var controls = []form{
 	{use: "if s.N%2 == 0 {\n$B\n}"},
@@ -19,7 +33,6 @@ var controls = []form{
 	{use: "func() {\n$B\n}()"},
 	{use: "f := func() {\n$B\n}\nf()\nf()"},
 	{use: "func() {\ndefer func() {\n$B\n}()\ns.Sum++\n}()"},
-	{use: "func() {\ndefer func() {\nif recover() != nil {\n$B\n}\n}()\nif s.N%2 == 0 { panic(\"stop\") }\n}()"},
 	{use: "if s.N < 0 { panic(fmt.Sprint(\"bad \", s.N)) }\n$B"},
 	{use: "if s.N >= 0 {\n$B\n} else { panic(s.N) }"},
 	{use: "if s.N%2 == 0 {\n$B\nif s.N < 0 { os.Exit(1) }\n}"},
@@ -28,7 +41,6 @@ var controls = []form{
 	{decls: "~func Fail#(n int) { panic(strconv.Itoa(n)) }", use: "if s.N < 0 {\n$B\nFail#(s.N)\n}"},
 	{decls: "~func Check#(n int) { if n < 0 { panic(n) } }", use: "if s.N%2 == 1 {\n$B\nCheck#(s.N)\n}"},
 	{decls: "~func Try#() { defer func() { recover() }(); panic(\"stop\") }", use: "if s.N%2 == 1 {\n$B\nTry#()\n}"},
-	{decls: "~func Err#(n int) error { if n%2 == 0 { return io.EOF }; return nil }", use: "if Err#(s.N) != nil {\n$B\n}"},
 	{decls: "var Once# sync.Once", use: "Once#.Do(func() {\n$B\n})"},
 	{use: "for range slices.Values(s.Fixed[:2]) {\n$B\n}"},
 	{decls: "~func Seq#(yield func(*$S) bool) { _ = yield(nil) && yield(nil) }", use: "for range Seq# {\n$B\n}"},
@@ -42,7 +54,7 @@ var controls = []form{
 
 // directCall runs body in a function whose identity the compiler knows.
 func (g *generator) directCall(body string) string {
-	return g.emit(pick(g, directCalls...), "$B", body)
+	return g.emit(g.choose(directCalls, genericCalls, embeddedCalls, recursiveCalls), "$B", body)
 }
 
 var directCalls = []form{
@@ -69,7 +81,7 @@ var directCalls = []form{
 // Whether the test holds is left to chance.
 func (g *generator) guardedCall(body string) string {
 	guard := pick(g, guards...)
-	if g.IntN(2) == 0 {
+	if g.IntN(2) == 1 {
 		guard = g.integerGuard()
 	}
 	holes := []string{"$B", body, "$T", guard.typ, "$C", pick(g, guard.tests...), "$V", pick(g, guard.values...), "$W", pick(g, guard.values...)}

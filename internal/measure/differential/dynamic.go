@@ -2,14 +2,23 @@ package differential
 
 // funcValueCall runs body in a function that is called through a value.
 func (g *generator) funcValueCall(body string) string {
-	const typ = "func(*$S)"
-	value := g.emit(pick(g, funcValues...), "$B", body)
+	typ := "func(*$S)"
+	if g.takes(Contracts, 5) {
+		typ = g.emit(form{"//hot:frame\ntype Handler# func(*$S)", "Handler#"})
+	}
+	value := g.emit(g.choose(funcValues, genericFuncValues, embeddedFuncValues, reflectedFuncValues), "$B", body)
 	idle := g.emit(form{"func Idle#(*$S) {}", "Idle#"})
-	if g.IntN(4) == 0 {
+	if g.IntN(4) == 3 {
 		g.emit(form{decls: "var Decoy# = func(s *$S) { s.Pointer = new(int) }"})
 	}
-	return g.emit(pick(g, funcCalls...), "$V", g.dispatch(typ, value, idle))
+	return g.emit(g.choose(funcCalls, workerCalls, fieldContracts), "$V", g.dispatch(typ, value, idle))
 }
+
+var fieldContracts = extension{Contracts, []form{
+	{"type B# struct {\nF func(*$S) //hot:frame\n}\nvar V# B#", "V#.F = $V\nV#.F(s)"},
+	{"type B# struct {\nF func(*$S) //hot:frame\n}\n~func Set#[E any](p *E, e E) { *p = e }\nvar V# B#", "Set#[func(*$S)](&V#.F, $V)\nV#.F(s)"},
+	{"type B# struct {\nF func(*$S) //hot:frame\n}\ntype Twin# struct{ F func(*$S) }\n~func (b B#) Call(s *$S) { b.F(s) }", "B#(Twin#{$V}).Call(s)"},
+}}
 
 var funcValues = []form{
 	{"~func F#(s *$S) {\n$B\n}", "F#"},
@@ -34,10 +43,14 @@ var funcCalls = []form{
 // interfaceCall runs body in a method that is called through an interface.
 func (g *generator) interfaceCall(body string) string {
 	method := g.emit(form{use: "M#"})
-	typ := g.emit(form{"type I# interface{ $M(*$S) }", "I#"}, "$M", method)
-	value := g.emit(pick(g, implementations...), "$B", body, "$M", method, "$T", typ)
+	mark := ""
+	if g.takes(Contracts, 4) {
+		mark = "\n//hot:frame\n"
+	}
+	typ := g.emit(form{"type I# interface{" + mark + "$M(*$S) }", "I#"}, "$M", method)
+	value := g.emit(g.choose(implementations, genericImplementations, embeddedImplementations, reflectedImplementations), "$B", body, "$M", method, "$T", typ)
 	idle := g.emit(form{"type Idle# struct{}\nfunc (Idle#) $M(*$S) {}", "Idle#{}"}, "$M", method)
-	if g.IntN(4) == 0 {
+	if mark == "" && g.IntN(4) == 3 { // a contract would rightly report it
 		g.emit(form{decls: "type Decoy# struct{}\nfunc (Decoy#) $M(s *$S) { s.Pointer = new(int) }\nvar _ $T = Decoy#{}"}, "$M", method, "$T", typ)
 	}
 	return g.emit(pick(g, methodCalls...), "$V", g.dispatch(typ, value, idle), "$M", method, "$T", typ)
@@ -72,10 +85,10 @@ var methodCalls = []form{
 func (g *generator) dispatch(typ, value, idle string) string {
 	value, idle = "("+typ+")("+value+")", "("+typ+")("+idle+")"
 	if g.IntN(4) > 0 {
-		value = g.route(typ, value, pick(g, hops, allocatingHops))
-		value = g.emit(pick(g, places...), "$T", typ, "$V", value, "$I", idle)
+		value = g.route(typ, value, pick(g, hops, allocatingHops), genericHops, reflectedHops, recursiveHops)
+		value = g.emit(g.choose(places, genericPlaces, embeddedPlaces, reflectedPlaces), "$T", typ, "$V", value, "$I", idle)
 	}
-	return g.route(typ, value, hops)
+	return g.route(typ, value, hops, genericHops, recursiveHops)
 }
 
 // places hold $V from the start of the program, beside or in place of $I.

@@ -3,6 +3,7 @@ package differential
 import (
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,48 +12,85 @@ import (
 // programsPerPackage weighs the fixed cost of a package against compiling packages in parallel.
 const programsPerPackage = 100
 
-// WriteModule writes the programs to dir as one module. Its main package runs each program on a range of
-// inputs, and prints a line with the number of objects that it allocated.
-func WriteModule(dir string, programs []Program) error {
+// A Module is a directory of programs. Its main package runs each on a range of inputs, and prints a line with
+// the number of objects that it allocated. For a steady program that is the least over many such runs.
+type Module struct {
+	Dir    string
+	owners map[string][]int // for each line of a file, the index of the program that it belongs to, or -1
+}
+
+// ProgramAt returns the index of the program that holds a line, or -1.
+func (m Module) ProgramAt(file string, line int) int {
+	if owners := m.owners[filepath.Base(file)]; 0 < line && line <= len(owners) {
+		return owners[line-1]
+	}
+	return -1
+}
+
+// WriteModule writes the programs under dir: a module, and beside it a second one that it requires.
+func WriteModule(dir string, programs []Program) (Module, error) {
+	m := Module{filepath.Join(dir, "game"), map[string][]int{}}
 	files := map[string]string{
-		"go.mod":         "module generated\n\ngo 1.26.0\n",
-		"state/state.go": stateSource,
+		"game/go.mod":        "module generated/game\n\ngo 1.26.0\n\nrequire generated/lib v0.0.0\n\nreplace generated/lib => ../lib\n",
+		"lib/go.mod":         "module generated/lib\n\ngo 1.26.0\n",
+		"lib/state/state.go": stateSource,
 	}
 	var imports, runs strings.Builder
-	for batch := range slices.Chunk(programs, programsPerPackage) {
-		name := fmt.Sprintf("from%d", batch[0].Seed)
-		high := fmt.Sprintf("package %s\n\nimport . \"generated/%[1]s/low\"\n%s", name, preamble)
-		low := "package low\n\nimport \"generated/state\"\n" + preamble + "type (\n\tState = state.State\n\tVec = state.Vec\n)\n\n"
-		high += "func MeasureAll(measure func(run func([]State))) {\n"
-		for _, p := range batch {
-			high += fmt.Sprintf("\tmeasure(func(all []State) { for i := range all { %s((*%s)(&all[i])) } })\n", p.Root(), p.stateType())
+	for first := 0; first < len(programs); first += programsPerPackage {
+		batch := programs[first:min(first+programsPerPackage, len(programs))]
+		names := [tierCount]string{fmt.Sprint("game/high", first), fmt.Sprint("game/low", first), fmt.Sprint("lib/lib", first)}
+		for t, name := range names {
+			var text strings.Builder
+			text.WriteString(header(tier(t), names, batch))
+			owners := slices.Repeat([]int{-1}, strings.Count(text.String(), "\n"))
+			for i, p := range batch {
+				text.WriteString(p.Sources[t])
+				owners = append(owners, slices.Repeat([]int{first + i}, strings.Count(p.Sources[t], "\n"))...)
+			}
+			file := path.Base(name) + ".go"
+			files[name+"/"+file], m.owners[file] = text.String(), owners
 		}
-		high += "}\n\n"
-		for _, p := range batch {
-			high += p.High
-			low += p.Low
-		}
-		files[name+"/high.go"], files[name+"/low/low.go"] = high, low
-		fmt.Fprintf(&imports, "\t\"generated/%s\"\n", name)
-		fmt.Fprintf(&runs, "\t%s.MeasureAll(measure)\n", name)
+		fmt.Fprintf(&imports, "\t\"generated/%s\"\n", names[high])
+		fmt.Fprintf(&runs, "\t%s.MeasureAll(measure)\n", path.Base(names[high]))
 	}
-	files["main.go"] = fmt.Sprintf(mainSource, &imports, &runs)
+	files["game/main.go"] = fmt.Sprintf(mainSource, &imports, &runs)
 
 	for name, text := range files {
 		file := filepath.Join(dir, name)
 		if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
-			return err
+			return m, err
 		}
 		if err := os.WriteFile(file, []byte(text), 0o666); err != nil {
-			return err
+			return m, err
 		}
 	}
-	return nil
+	return m, nil
+}
+
+// header returns the start of the file of a tier, given the packages of all.
+func header(t tier, names [tierCount]string, batch []Program) string {
+	text := "package " + path.Base(names[t]) + "\n\n"
+	for _, lower := range names[t+1:] {
+		text += "import . \"generated/" + lower + "\"\n"
+	}
+	switch t {
+	case library:
+		return text + "import \"generated/lib/state\"\n" + preamble + "type (\n\tState = state.State\n\tVec = state.Vec\n)\n\n"
+	case low:
+		return text + preamble + "type Inputs = []State\n\n"
+	}
+	text += preamble + "var _ Vec\n\nfunc MeasureAll(measure func(steady bool, run func(Inputs))) {\n"
+	for _, p := range batch {
+		text += fmt.Sprintf("\tmeasure(%t, func(all Inputs) { for i := range all { %s((*%s)(&all[i])) } })\n", p.Steady, p.Root(), p.stateType())
+	}
+	return text + "}\n\n"
 }
 
 // preamble imports, and uses, every package that a form may name.
 const preamble = `import (
+	"bytes"
 	"container/list"
+	"encoding/gob"
 	"fmt"
 	"io"
 	"iter"
@@ -67,9 +105,13 @@ const preamble = `import (
 	"sync"
 	"sync/atomic"
 	"unicode/utf8"
+	"unsafe"
 )
 
 var (
+	_ bytes.Buffer
+	_ gob.GobEncoder
+	_ unsafe.Pointer
 	_ list.List
 	_ fmt.Stringer
 	_ io.Writer
@@ -111,6 +153,9 @@ type State struct {
 	Pointer      *int
 	Boxed        any
 	Lock         sync.Mutex
+	Lists        [][]int
+	Point        Vec
+	Spare        *Vec
 }
 
 // Inputs returns states whose sizes lie on both sides of every limit that a program tests.
@@ -122,7 +167,7 @@ func Inputs() []State {
 		s.Long = strings.Repeat("ab", 40)
 		s.Text, s.Bytes = s.Long[:n+1], []byte(s.Long)
 		s.Items, s.ItemsAlias = make([]int, n%8, n%8+n/8), &s.Items
-		s.Other = make([]int, n%5)
+		s.Other, s.Lists = make([]int, n%5), make([][]int, 2)
 		s.Index, s.Names = map[int]int{}, map[string]int{}
 		for k := range n % 10 {
 			s.Index[-k] = k
@@ -138,20 +183,48 @@ const mainSource = `package main
 import (
 	"fmt"
 	"runtime"
+	"sync"
 
-	"generated/state"
+	"generated/lib/state"
 %s)
 
-func measure(run func([]state.State)) {
+// A steady program has settled once it gets through all its inputs without allocating. One whose storage
+// doubles for ever does so too, well within this many runs.
+const steadyRuns = 100
+
+func measure(steady bool, run func([]state.State)) {
 	inputs := state.Inputs()
-	runtime.GC() // It also lets the goroutines of the last program finish.
 	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
-	run(inputs)
-	runtime.ReadMemStats(&after)
-	fmt.Println(after.Mallocs - before.Mallocs)
+	least := ^uint64(0)
+	for n := 0; n == 0 || steady && n < steadyRuns && least > 0; n++ {
+		runtime.Gosched() // for the goroutines of the last run to finish
+		runtime.ReadMemStats(&before)
+		run(inputs)
+		runtime.ReadMemStats(&after)
+		least = min(least, after.Mallocs-before.Mallocs)
+		if after.HeapAlloc > 64<<20 {
+			runtime.GC()
+			if runtime.ReadMemStats(&after); after.HeapAlloc > 512<<20 {
+				panic("a program keeps more and more memory")
+			}
+		}
+	}
+	fmt.Println(least)
+}
+
+// makeWaitRecords stocks the runtime with the records that a goroutine needs to block.
+func makeWaitRecords() {
+	var group sync.WaitGroup
+	start := make(chan bool)
+	for range 64 {
+		group.Go(func() { <-start })
+	}
+	runtime.Gosched()
+	close(start)
+	group.Wait()
 }
 
 func main() {
+	makeWaitRecords()
 %s}
 `

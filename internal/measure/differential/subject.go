@@ -14,6 +14,14 @@ var fillers = []form{
 
 func (g *generator) plain() string { return g.emit(pick(g, fillers...)) }
 
+// certain returns a statement that allocates whenever it runs.
+func (g *generator) certain() string {
+	if !g.Steady && g.takes(Recovery, 6) {
+		return g.thrown()
+	}
+	return pick(g, "s.Pointer = new(int)", "s.Other = make([]int, 3)", "s.Boxed = s.N + 300")
+}
+
 // A maker is a statement that leaves a new value in v, and a way to read that value.
 type maker struct{ typ, make, read string }
 
@@ -48,7 +56,7 @@ func (g *generator) escape() string {
 }
 
 func (g *generator) consume(typ, value, read string) string {
-	return g.emit(pick(g, consumers...), "$T", typ, "$V", g.route(typ, value, hops), "$R", read)
+	return g.emit(g.choose(consumers, genericConsumers), "$T", typ, "$V", g.route(typ, value, hops, recursiveHops), "$R", read)
 }
 
 var consumers = []form{
@@ -77,6 +85,9 @@ func (g *generator) text() string {
 		return pick(g, "s.Text", "s.Long[:"+g.number(1, 15, 16, 17, 31, 32, 33)+"]", `"abc"`, "s.Text[:min(len(s.Text), 12)]")
 	}
 	raw := pick(g, "s.Bytes", "s.Bytes[:"+g.number(0, 1, 2, 32, 33)+"]", "s.Bytes[:s.N%"+g.number(32, 33, 34)+"]")
+	if g.takes(Recursion, 4) {
+		return g.emit(pick(g, recursiveTexts...), "$V", pick(g, "string(s.Bytes[:4])", "s.Long[:2] + s.Text[:1]", "string(rune(s.N + 200))"))
+	}
 	switch g.IntN(8) {
 	case 0:
 		return g.consume("[]byte", "[]byte("+operand()+")", "copy(v, s.Bytes)")
@@ -100,9 +111,10 @@ func (g *generator) appends() string {
 		"$K", g.number(count-1, count, count, count+1),
 		"$N", g.number(2, 4, 5, 8),
 		"$C", g.number(4, 8, 12, 16),
-		"$X", g.emit(pick(g, interferences...)),
+		"$X", g.emit(g.choose(interferences, reflectedInterferences)),
 	}
-	return g.emit(pick(g, appendForms...), holes...)
+	// A slice that is filled before each append would double on every call.
+	return "if len(s.Items)+len(s.Other) < 1000 {\n" + g.emit(pick(g, appendForms...), holes...) + "\n}"
 }
 
 // interferences come between a guard and its append. Some spend the room that the guard found.

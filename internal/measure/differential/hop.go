@@ -1,9 +1,9 @@
 package differential
 
 // route returns an expression that yields value after up to two hops.
-func (g *generator) route(typ, value string, choices []form) string {
+func (g *generator) route(typ, value string, basic []form, extensions ...extension) string {
 	for range g.IntN(3) {
-		value = g.emit(pick(g, choices...), "$T", typ, "$V", value)
+		value = g.emit(g.choose(basic, extensions...), "$T", typ, "$V", value)
 	}
 	return value
 }
