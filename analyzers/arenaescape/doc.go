@@ -8,7 +8,8 @@
 // fields and elements, and the structs, interfaces and closures that hold those.
 //
 // Kind escape is arena memory, under a //hot:frame function, that reaches a global, something that the
-// function's receiver or parameters reach, another arena, a channel, a goroutine, or a callee that keeps it:
+// function's receiver or parameters reach, a container, another arena, a channel, a goroutine, or a callee
+// that keeps it:
 //
 //	//hot:frame
 //	func (w *World) Update() {
@@ -26,7 +27,8 @@
 //	pool.Put(buf)
 //	return buf.Len() // dangling: another goroutine may own buf by now
 //
-// Not checked: a pooled pointer that is stored, released and then read elsewhere; Ring.At after Pop;
-// arithmetic on uintptr; and the few others that docs/lifetimes.md lists. The run-time guards of package
-// arena are for those.
+// Slices of pooled memory are followed into fields, lists, maps and channels. A reference count is trusted.
+//
+// Not checked: a release by another goroutine; Ring.At after Pop; arithmetic on uintptr; and the few others
+// that docs/lifetimes.md lists. The run-time guards of package arena are for those.
 package arenaescape

@@ -4,8 +4,8 @@
 //
 // arenausage: report arenas that are never reset, and types that lack a Reserve
 //
-// Kind noreset is a //hot:frame function that takes memory from an arena that nothing resets or rewinds.
-// Such an arena fills up:
+// Kind noreset is a //hot:frame function that takes memory from an arena that nothing resets or rewinds,
+// or only set-up does. Such an arena fills up:
 //
 //	var scratch = arena.NewArena(1 << 20)
 //
@@ -23,7 +23,8 @@
 //
 //	n := arena.New[Node](scratch) // noreserve
 //
-// Call arena.Reserve for the type where the arena is made.
+// Call arena.Reserve for the type where the arena is made, or pass arena.WithReserve. A library exports such
+// an option for the types that only it can name.
 //
 // Both need every use of the arena in view. They stay silent about one that comes from, or goes to, an
 // importer of the package; the command zeroalloc-lint, which sees the whole program, may report more.

@@ -68,8 +68,10 @@ func (a *application) checkReads() {
 		}
 		where := a.at
 		// Memory that is handed over stale is reported here. What the callee finds by itself is reported there.
-		if in := r.at.Parent(); r.obj.scratchPlace() != nil || in.Parent() != nil && source.Outermost(in) == source.Outermost(a.fn) {
+		if in := r.at.Parent(); a.isReplay || r.obj.scratchPlace() != nil || in.Parent() != nil && source.Outermost(in) == source.Outermost(a.fn) {
 			where = r.at
+		} else if r.loadedFor != nil {
+			where = r.loadedFor
 		}
 		if r.after == nil {
 			a.useFacts(facts, r, where)
@@ -78,7 +80,7 @@ func (a *application) checkReads() {
 		for _, d := range a.translateRelease(*r.after) {
 			live := facts.only(func(x fact) bool { return x.stale == nil })
 			a.reportStale(live.changed(func(x fact) fact { return a.afterRelease(x, d) }), r, r.at)
-			a.record(live, r, []release{d})
+			a.record(live, r, where, []release{d})
 		}
 	}
 }
@@ -187,10 +189,9 @@ func (a *application) prepareWrite(w write) (stores []func()) {
 			added := a.translateElements(w, at, part)
 			additions = append(additions, func() { a.store(to.offset(at), added) })
 		case slices.ContainsFunc(part, func(x fact) bool { return !isAsFound(x) }):
-			stored := a.translate(part)
-			if slices.ContainsFunc(part, isAsFound) { // it is replaced on only some paths
-				others := a.translate(part.only(func(x fact) bool { return !isAsFound(x) }))
-				stored = a.join(others.withUnsure(a.s.mayRefuse), a.translate(part.only(isAsFound)).withUnsure(true))
+			stored := a.translate(part.only(func(x fact) bool { return !isAsFound(x) }))
+			if old := part.only(isAsFound); len(old) > 0 {
+				stored = a.join(stored.withUnsure(a.s.mayRefuse), a.translateUnreplaced(old, stored))
 			}
 			stores = append(stores, func() { a.store(to.offset(at), stored) })
 		case slices.ContainsFunc(part, func(x fact) bool { return x.obj.at != nil }):
@@ -198,6 +199,15 @@ func (a *application) prepareWrite(w write) (stores []func()) {
 		}
 	}
 	return append(stores, additions...)
+}
+
+// translateUnreplaced returns what is left in a part of memory on those paths of the callee that do not store there.
+func (a *application) translateUnreplaced(old, stored value) value {
+	if slices.ContainsFunc(stored, fact.isArenaMemory) { // a reset on some paths is taken to be on those that refill
+		defer func(all []release) { a.releases = all }(a.releases)
+		a.releases = slices.DeleteFunc(slices.Clone(a.releases), func(r release) bool { return r.isOfArena() && !r.isCertain })
+	}
+	return a.translate(old).only(func(x fact) bool { return x.obj == nil || x.obj.leftIn == nil }).withUnsure(true)
 }
 
 // translateElements returns what the callee has added to a list, with its removals.

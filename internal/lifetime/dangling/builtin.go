@@ -23,6 +23,9 @@ func (f *function) builtin(k *call) value {
 		f.store(k.args[0], null)
 	case "delete":
 		f.useLists(k)
+		if addr, ok := k.args[0].offset(f.index(keyOf(k.common.Args[1]))).certain(); ok {
+			f.noteReplacement(addr, false)
+		}
 		f.remove(k.args[0], edited)
 		f.store(k.args[0].offset(mapKeys), f.marker(edited))
 	case "print", "println":

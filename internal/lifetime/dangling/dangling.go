@@ -8,6 +8,8 @@
 package dangling
 
 import (
+	"slices"
+
 	"honnef.co/go/tools/go/ir"
 
 	"github.com/zeroalloc/zeroalloc/internal/callgraph"
@@ -16,6 +18,7 @@ import (
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/usage"
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/verdict"
 	"github.com/zeroalloc/zeroalloc/internal/load/program"
+	"github.com/zeroalloc/zeroalloc/internal/load/source"
 )
 
 // helperDepth is how many calls deep the functions that neither take nor release are followed, to see whether
@@ -33,6 +36,7 @@ type Input struct {
 
 type analysis struct {
 	Input
+	hasMarks  bool
 	list      *verdict.List
 	summaries map[*ir.Function]map[variant]*summary // nil while one is being made
 	callees   map[ir.CallInstruction]callees
@@ -66,13 +70,16 @@ func Check(in Input, list *verdict.List) {
 		Input: in, list: list, summaries: map[*ir.Function]map[variant]*summary{}, callees: map[ir.CallInstruction]callees{},
 		keys: map[string]path{}, isEmptied: map[*scratch.Var]bool{}, cited: map[ir.Instruction]bool{},
 	}
+	a.hasMarks = slices.ContainsFunc(in.Program.Source.Packages, func(pkg *source.Package) bool {
+		return in.Program.IsOwn(pkg.Package) && len(pkg.Directives().Funcs) > 0
+	})
 	in.Reach.Propagate(func(fn *ir.Function) bool {
 		delete(a.summaries, fn) // they were made before one of its callees was known to release
 		return a.summaryOf(variant{fn: fn, depth: helperDepth}).hasRelease()
 	})
 	for _, pkg := range in.Reach.ArenaUsers() {
 		for _, fn := range pkg.Funcs() {
-			if fn.Blocks != nil && a.isFrame(fn) {
+			if fn.Blocks != nil && len(in.Scratch) > 0 && a.isFrame(fn) {
 				a.summaryOf(variant{fn: fn, depth: helperDepth})
 			}
 		}

@@ -131,7 +131,7 @@ func (c cleanup) outcomes(cond ir.Value) outcomes {
 	case *ir.Load:
 		if variable := c.variables[subject.X]; variable != nil {
 			can = c.valueOnExit(variable)
-		} else if nilTested(cond) != nil {
+		} else if nilTested(cond) != nil || c.isSetting(subject.X) {
 			can = either
 		}
 	case *ir.Parameter: // its guard is translated with the release
@@ -151,6 +151,30 @@ func (c cleanup) outcomes(cond ir.Value) outcomes {
 		return can.not()
 	}
 	return can
+}
+
+// isSetting reports whether an address is that of a field or package variable that its package sets only in literals
+// and initializers, and that the deferring function does not look at.
+func (c cleanup) isSetting(addr ir.Value) bool {
+	key, ok := variableKey(addr)
+	pkg := c.Program.Source.PackageOf(c.fn)
+	if !ok || pkg == nil {
+		return false
+	}
+	for _, fn := range pkg.Funcs() {
+		for instr := range source.Instructions(fn) {
+			var accessed ir.Value
+			if store, ok := instr.(*ir.Store); ok && fn.Source() != nil {
+				accessed = store.Addr
+			} else if load, ok := instr.(*ir.Load); ok && fn == c.fn {
+				accessed = load.X
+			}
+			if other, _ := variableKey(accessed); other == key {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 func (c cleanup) readsResult(test ir.Instruction) bool {

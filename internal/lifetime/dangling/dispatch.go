@@ -63,7 +63,7 @@ func (f *function) callAny(k *call) (results value) {
 		}
 	}
 	if k.common.IsInvoke() && len(t.funcs) > 1 && !k.hasStaleArgument() {
-		f.record(k.args[0], read{at: k.at, isDeep: true}, f.done)
+		f.record(k.args[0], read{at: k.at, isDeep: true}, k.at, f.done)
 	}
 	for _, fn := range t.funcs {
 		one := *k

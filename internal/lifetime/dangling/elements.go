@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"honnef.co/go/tools/go/ir"
+	"honnef.co/go/tools/go/types/typeutil"
 
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/op"
 	"github.com/zeroalloc/zeroalloc/internal/load/source"
@@ -162,7 +163,7 @@ func (f *function) add(list value, in path, v value) {
 // reslice notes what cutting a slice says about its elements. A list of pointers that is cut has lost some of
 // them, whereas one of strings or slices is mostly trimmed to what was put in it.
 func (f *function) reslice(v *ir.Slice) {
-	slice, ok := v.X.Type().Underlying().(*types.Slice)
+	slice, ok := typeutil.CoreType(v.X.Type()).(*types.Slice)
 	if !ok || !isTracked(slice.Elem()) || v.High == nil && v.Low == nil {
 		return
 	}

@@ -17,8 +17,8 @@ type loop struct {
 	header, test *ir.BasicBlock // the second successor of test is the way out
 	isWhole      bool           // it visits every element
 
-	releases []release
-	replaced []fact // addresses of elements that it overwrites
+	releases     []release
+	replacements []replacement
 }
 
 // loopOver returns the loop that an index or a map's iterator belongs to, or nil.
@@ -126,15 +126,22 @@ func (f *function) noteRelease(r release) {
 	}
 }
 
-// noteReplacement records a store over the element of a loop's turn, of something that is not released.
-func (f *function) noteReplacement(addr fact) {
+// A replacement is a store over the element of each turn.
+type replacement struct {
+	list       *object
+	in         path
+	isFollowed bool // what it stores may be released in its turn
+}
+
+// noteReplacement records a store to an element, or its deletion, if that is the element of a loop's turn.
+func (f *function) noteReplacement(addr fact, isFollowed bool) {
 	for _, step := range addr.in {
 		if step < variableIndex {
 			continue
 		}
-		l, all := f.indexes[step-variableIndex].loop, fact{obj: addr.obj, in: addr.in.general()}
-		if l != nil && (addr.obj.holdsFollowed || addr.obj.leadsToRelease) && !slices.ContainsFunc(l.replaced, all.equals) {
-			l.replaced, f.isIncomplete = append(l.replaced, all), true
+		l, r := f.indexes[step-variableIndex].loop, replacement{addr.obj, addr.in.general(), isFollowed}
+		if l != nil && (addr.obj.leadsToRelease || addr.obj.holdsFollowed && !isFollowed) && !slices.Contains(l.replacements, r) {
+			l.replacements, f.isIncomplete = append(l.replacements, r), true
 		}
 	}
 }
@@ -153,8 +160,12 @@ func (f *function) leaveLoops(from, to *ir.BasicBlock) {
 				f.release(each)
 			}
 		}
-		for _, addr := range l.replaced {
-			f.store(value{addr}, f.marker(edited))
+		for _, r := range l.replacements {
+			if !r.isFollowed {
+				f.store(value{{obj: r.list, in: r.in}}, f.marker(edited))
+			} else if held := f.memory[r.list]; held != nil {
+				f.memory[r.list] = held.only(func(x fact) bool { return x.stale == nil || !x.at.general().startsWith(r.in) || !x.stale.isForAll })
+			}
 		}
 	}
 }

@@ -87,8 +87,8 @@ func (f *function) store(addr, v value) {
 		}
 		if x.in.general().hasAny() {
 			x.obj.isRefilled = true
-			if x.in.hasVariable() && !slices.ContainsFunc(v, f.isFollowed) {
-				f.noteReplacement(x)
+			if x.in.hasVariable() {
+				f.noteReplacement(x, slices.ContainsFunc(v, f.isFollowed))
 			} else if v.has(edited) || v.has(emptied) || !x.in.hasAny() && !x.in.hasVariable() && x.obj.kind != zeroed {
 				f.detachElements(x.obj)
 			}
@@ -97,6 +97,9 @@ func (f *function) store(addr, v value) {
 		x.obj.holdsFollowed = x.obj.holdsFollowed || slices.ContainsFunc(v, func(y fact) bool {
 			return y.isArenaMemory() || f.isFollowed(y) && (!x.obj.isInput || x.in.general().hasAny() && !y.obj.isInput)
 		})
+		if slices.ContainsFunc(v, fact.isStalePooled) {
+			x.obj.noteStaleContents()
+		}
 		stored := v
 		if x.maybe && !x.in.general().hasAny() { // what is stored may depend on which object it is
 			stored = v.withUnsure(true)
@@ -143,4 +146,11 @@ func (f *function) overwrite(by ir.Instruction, addr value) {
 func (f *function) hold(o *object, contents value) {
 	f.memory[o] = contents
 	o.holdsFollowed = o.holdsFollowed || slices.ContainsFunc(contents, f.isFollowed)
+}
+
+// noteStaleContents makes it worth following the calls that can reach o.
+func (o *object) noteStaleContents() {
+	for ; o != nil && o.kind != arguments && o.kind != unseen; o = o.parent {
+		o.holdsFollowed = true
+	}
 }

@@ -1,6 +1,7 @@
 package dangling
 
 import (
+	"fmt"
 	"go/types"
 	"slices"
 	"strings"
@@ -50,12 +51,22 @@ type counter struct {
 	seen    map[ir.Value]bool
 }
 
-// counterKey returns the field that an address is of, or else its type.
+// counterKey returns the field or package variable that an address is of, or else its type.
 func counterKey(addr ir.Value) any {
-	if selected, ok := addr.(*ir.FieldAddr); ok {
-		return [2]any{selected.X.Type().String(), selected.Field}
+	if key, ok := variableKey(addr); ok {
+		return key
 	}
 	return addr.Type().String()
+}
+
+func variableKey(addr ir.Value) (key string, ok bool) {
+	switch addr := addr.(type) {
+	case *ir.FieldAddr:
+		return fmt.Sprint(addr.X.Type(), " ", addr.Field), true
+	case *ir.Global:
+		return addr.String(), true
+	}
+	return "", false
 }
 
 func (c *counter) note(instr ir.Instruction) {

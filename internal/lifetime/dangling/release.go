@@ -17,12 +17,13 @@ const (
 
 // A cause is why memory is stale.
 type cause struct {
-	op      op.Op
-	call    ir.Instruction // the call of Reset or its kin
-	through ir.Instruction // the call that leads to it from the function at hand, or the same
-	source  ir.Instruction // the call that took the memory, or nil
-	sentAt  ir.Instruction // that gave the memory to another goroutine just before, or nil
-	typ     types.Type     // of the pointer that is put back, if known
+	op       op.Op
+	call     ir.Instruction // the call of Reset or its kin
+	through  ir.Instruction // the call that leads to it from the function at hand, or the same
+	source   ir.Instruction // the call that took the memory, or nil
+	isForAll bool           // the release is one of those that a loop makes for all of a list
+	sentAt   ir.Instruction // that gave the memory to another goroutine just before, or nil
+	typ      types.Type     // of the pointer that is put back, if known
 	// isByMethod is set if it takes an interface value of a certain type to release the memory.
 	isByMethod bool
 }
@@ -35,7 +36,6 @@ type release struct {
 	mark       *object // of a Rewind
 	turns      int     // calls of Next
 	step       rune    // the index of the loop that makes it for each element
-	isForAll   bool    // it is one of those that such a loop makes
 	hops       int     // calls that it has come through since it was unlinked
 	isUnlinked bool    // the function does not leave the pointer where it found it
 
@@ -106,7 +106,15 @@ func (f *function) isFrom(memory, arena *object) bool {
 		return place.IsFilledElsewhere || len(place.Arenas) > 0 && !slices.ContainsFunc(place.Arenas, mayDiffer)
 	}
 	from := memory.arena
-	return arena.covers(from) || from != nil && from.named != nil && arena.named != nil && !arena.isUnder(anyIndex) && f.Arenas.Same(from.named, arena.named)
+	switch {
+	case arena.covers(from):
+		return true
+	case from == nil || from.named == nil || arena.named == nil:
+		return false
+	case arena.isUnder(anyIndex):
+		return f.Arenas.IsAmong(from.named, arena.named)
+	}
+	return f.Arenas.Same(from.named, arena.named)
 }
 
 // release makes stale all that refers to the target of a release.
@@ -132,6 +140,11 @@ func (f *function) release(d release) {
 		}
 	}
 	f.change(func(x fact) fact { return f.afterRelease(x, d) })
+	for o, held := range f.memory {
+		if slices.ContainsFunc(held, func(x fact) bool { return x.isStalePooled() && x.obj.parent != o }) {
+			o.noteStaleContents()
+		}
+	}
 	if f.noteRelease(d); !d.isOfArena() && f.hasHandoff() {
 		f.checkHandoffs(d)
 	}

@@ -110,9 +110,9 @@ func (f *function) mayKnowOfFill(place *scratch.Var) bool {
 }
 
 // isAbout reports whether a value depends only on constants, and on what is in a scratch place or a list
-// that was passed.
+// that was passed. With no place, any pointer or list in memory will do.
 func (f *function) isAbout(v ir.Value, place *scratch.Var, seen map[ir.Value]bool) bool {
-	if seen[v] || f.Scratch.Around(v) == place {
+	if seen[v] || place != nil && f.Scratch.Around(v) == place {
 		return true
 	}
 	seen[v] = true
@@ -123,6 +123,9 @@ func (f *function) isAbout(v ir.Value, place *scratch.Var, seen map[ir.Value]boo
 	case *ir.Parameter:
 		return op.HasElements(v.Type())
 	case *ir.Load:
+		if place == nil {
+			return op.IsPointer(v.Type()) || op.HasElements(v.Type()) || typeid.IsString(v.Type())
+		}
 		return f.Scratch.Around(v.X) == place
 	case *ir.Call:
 		return (source.Builtin(&v.Call) != "" || op.OfCall(&v.Call) != op.None) && len(v.Call.Args) > 0 && operandIs(&v.Call.Args[0])
@@ -138,8 +141,11 @@ func (f *function) isAbout(v ir.Value, place *scratch.Var, seen map[ir.Value]boo
 
 // isFrame reports whether a function is marked or calls one that is, and so is taken to run again and again.
 func (a *analysis) isFrame(fn *ir.Function) bool {
-	if len(a.Scratch) == 0 || !a.Reach.IsNearArena(fn) || !a.Reach.IsOwn(fn) {
+	if !a.hasMarks || !a.Reach.IsOwn(fn) {
 		return false
+	}
+	if len(a.Scratch) == 0 {
+		return a.Program.Source.IsMarked(fn)
 	}
 	for instr := range source.Instructions(fn) {
 		if call, ok := instr.(*ir.Call); ok && call.Call.StaticCallee() != nil && a.Reach.IsOwn(call.Call.StaticCallee()) && op.OfCall(&call.Call) == op.None {
@@ -183,24 +189,29 @@ func (f *function) noteEmptied(s *summary) {
 	}
 }
 
-// replay runs a frame again and again, to see whether memory that it leaves in a scratch place is still there to
-// be read after its arena has come round.
+// replay runs a frame again and again, to see whether it reads what an earlier one has left: arena memory in a
+// scratch place whose arena has come round, or memory that the frame took from a pool and put back.
 func (f *function) replay(s *summary) {
 	again := *s
-	again.reads = slices.DeleteFunc(slices.Clone(s.reads), func(r read) bool {
-		return r.obj.scratchPlace() == nil || r.mayKnowOfFill && !r.isCertain
+	// A reset that only some frames make, for a new level say, may well come with a refill. What the frame was
+	// given and put back, its caller may replace.
+	again.releases = slices.DeleteFunc(slices.Clone(s.releases), func(r release) bool {
+		return !r.isOfArena() || !r.isCertain && !f.precedesFills(r)
 	})
-	// A reset that only some frames make, for a new level say, may well come with a refill.
-	again.releases = slices.DeleteFunc(slices.Clone(s.releases), func(r release) bool { return !r.isCertain && !f.precedesFills(r) })
-	if !slices.ContainsFunc(again.releases, func(r release) bool { return r.isOfArena() && r.op != op.Rewind }) {
-		return
-	}
+	resets := slices.ContainsFunc(again.releases, func(r release) bool { return r.op != op.Rewind })
+	leavesPooled := slices.ContainsFunc(s.writes, func(w write) bool { return slices.ContainsFunc(w.contents, fact.isStalePooled) })
+	again.reads = slices.DeleteFunc(slices.Clone(s.reads), func(r read) bool {
+		if r.obj.scratchPlace() != nil {
+			return !resets || r.mayKnowOfFill && !r.isCertain
+		}
+		return !leavesPooled || r.mayKnowOfFill || r.after != nil || !r.isCertain && !r.obj.isUnder(anyIndex)
+	})
 	f.state, f.block, f.isReplay = f.start(), f.fn.Blocks[0], true
 	k := &call{common: new(ir.CallCommon), callee: valueOf(f.parameter(len(f.fn.Params))), isCertain: true}
 	for _, param := range f.fn.Params {
 		k.args = append(k.args, f.value(param))
 	}
-	for turn := range maxTurns + 1 {
+	for turn := 0; turn <= maxTurns && len(again.reads) > 0; turn++ {
 		f.newApplication(k, &again, f.exits[0].at, turn).run()
 	}
 }
@@ -214,5 +225,5 @@ func (f *function) precedesFills(r release) bool {
 			}
 		}
 	}
-	return r.call == r.through && r.isOfArena()
+	return r.call == r.through
 }

@@ -41,8 +41,12 @@ func (a *application) translateRelease(r release) []release {
 	return []release{r}
 }
 
+// resolveCertain is resolve without the alternatives, if the value has a name of its own.
 func (a *application) resolveCertain(o *object) value {
-	return a.resolve(o).only(func(x fact) bool { return !x.maybe })
+	if x, ok := a.resolve(o).certain(); ok {
+		return value{x}
+	}
+	return a.resolve(o)
 }
 
 // translateGuards returns the conditions of the call and those of the callee, unless an argument rules them out.

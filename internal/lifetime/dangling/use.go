@@ -14,6 +14,7 @@ import (
 type read struct {
 	obj       *object
 	at        ir.Instruction // the innermost one on the way to it that can hold a finding, if any
+	loadedFor ir.Instruction // the use in the function that loads it from memory, or nil if it is passed all the way
 	after     *release       // a release of an arena that may come first, or nil
 	isPut     bool
 	isDeep    bool // it may read what the object holds, too
@@ -58,12 +59,12 @@ func (f *function) withHeld(v value) value {
 
 func (f *function) useFacts(facts value, r read, where ir.Instruction) {
 	f.reportStale(facts, r, where)
-	f.record(facts, r, f.done)
+	f.record(facts, r, where, f.done)
 }
 
 // record notes a use for the callers, which know whether the memory is stale, or from an arena that some
 // earlier releases reset.
-func (f *function) record(facts value, r read, earlier []release) {
+func (f *function) record(facts value, r read, where ir.Instruction, earlier []release) {
 	if !f.isFinal || f.isElsewhere || f.isReplay {
 		return
 	}
@@ -71,7 +72,7 @@ func (f *function) record(facts value, r read, earlier []release) {
 	add := func(after *release) {
 		r.after = after
 		isSame := func(other read) bool {
-			return other.obj == r.obj && other.isDeep == r.isDeep && other.mayKnowOfFill == r.mayKnowOfFill && (other.after == nil) == (after == nil) && (after == nil || after.isLike(*other.after))
+			return other.obj == r.obj && other.isDeep == r.isDeep && (!other.mayKnowOfFill || r.mayKnowOfFill) && (other.after == nil) == (after == nil) && (after == nil || after.isLike(*other.after))
 		}
 		if len(f.reads) < maxReads && !slices.ContainsFunc(f.reads, isSame) {
 			f.reads = append(f.reads, r)
@@ -88,26 +89,37 @@ func (f *function) record(facts value, r read, earlier []release) {
 			continue
 		}
 		r.obj, r.isCertain = x.obj, wasCertain && !x.maybe
-		r.isPartlyFilled, r.mayKnowOfFill = inner.isPartlyFilled, inner.mayKnowOfFill
+		r.isPartlyFilled, r.mayKnowOfFill, r.loadedFor = inner.isPartlyFilled, inner.mayKnowOfFill, inner.loadedFor
+		if r.loadedFor == nil && f.list.CanHold(where) && f.isOwnChoice(x.obj) {
+			r.loadedFor = where
+		}
 		if place := x.obj.scratchPlace(); place != nil {
 			r.isPartlyFilled, r.mayKnowOfFill = r.isPartlyFilled || isFilled, r.mayKnowOfFill || f.mayKnowOfFill(place)
 			if r.isPartlyFilled && r.mayKnowOfFill {
 				continue
 			}
+		} else if f.hasMarks {
+			r.mayKnowOfFill = r.mayKnowOfFill || f.mayKnowOfFill(nil)
 		}
 		add(nil)
 		for _, d := range earlier {
-			if d.isOfArena() && d.target.isInput && (d.mark == nil || d.mark.isInput) {
+			if d.isOfArena() && d.target.isInput && (d.isCertain || !isFilled) && (d.mark == nil || d.mark.isInput) {
 				add(&d)
 			}
 		}
 	}
 }
 
+// isOwnChoice reports whether the function itself chooses to read an object, which its caller does not pass to it.
+// One that many pass their lists to does not choose their elements.
+func (f *function) isOwnChoice(o *object) bool {
+	return o.isInMemory() && (o.parent.isInMemory() || !o.in.general().startsWith(anyElement) || f.Reach.IsNamedOnce(f.fn))
+}
+
 // reportStale reports a use of stale facts, and then forgets that they are, so that one fault is one finding.
 func (f *function) reportStale(facts value, r read, where ir.Instruction) {
 	for _, x := range facts {
-		if x.stale == nil {
+		if x.stale == nil || f.isReplay && x.stale.isOfArena() && r.obj.scratchPlace() == nil { // that is an escape
 			continue
 		}
 		if !f.list.CanHold(where) {

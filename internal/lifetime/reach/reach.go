@@ -246,3 +246,6 @@ func (x *Index) IsSpecific(call *ir.CallCommon, within *ir.Function) bool {
 	pkg := x.prog.Source.Package(call.Method.Pkg().Path())
 	return pkg != nil && !pkg.Standard
 }
+
+// IsNamedOnce reports whether just one function of the user's names fn.
+func (x *Index) IsNamedOnce(fn *ir.Function) bool { return len(x.referrers[keyOf(fn)]) == 1 }

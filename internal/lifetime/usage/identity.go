@@ -12,9 +12,12 @@ import (
 
 // Same reports whether two values are certain to be one arena: both can only come from one call of
 // NewArena or NewWorkers, which runs once.
-func (g *Graph) Same(a, b ir.Value) bool {
+func (g *Graph) Same(a, b ir.Value) bool { return g.IsAmong(a, b) && g.IsAmong(b, a) }
+
+// IsAmong reports whether a value is certain to be one arena, and that is among those that another can be.
+func (g *Graph) IsAmong(a, b ir.Value) bool {
 	p, q := g.nodes[a], g.nodes[b]
-	if p == nil || q == nil || p.open || q.open || len(p.origins) != 1 || !slices.Equal(p.origins, q.origins) {
+	if p == nil || q == nil || p.open || len(p.origins) != 1 || !slices.Contains(q.origins, p.origins[0]) {
 		return false
 	}
 	o := p.origins[0]

@@ -27,10 +27,50 @@ func (g *Graph) isSetUp(at ir.Instruction, o *origin, seen map[*ir.Function]bool
 		return !g.runsEachFrame(fn)
 	}
 	sites, complete := g.callersOf(fn)
+	if isPassedToOnce(fn) || len(sites) == 0 && g.returnsFrame(fn) {
+		return true
+	}
 	return complete && len(sites) > 0 && !slices.ContainsFunc(sites, func(site ir.CallInstruction) bool {
 		_, isGo := site.(*ir.Go)
 		return isGo || !g.isSetUp(site, o, seen)
 	})
+}
+
+func isPassedToOnce(literal *ir.Function) bool {
+	if literal.Parent() == nil {
+		return false
+	}
+	for instr := range source.Instructions(literal.Parent()) {
+		if call, ok := instr.(*ir.Call); ok && op.Declared(call.Call.StaticCallee()) != nil && source.Name(call.Call.StaticCallee()) == "sync.Once.Do" {
+			if funcOf(call.Call.Args[1]) == literal {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// returnsFrame reports whether a declared function returns a root, or a func that calls one.
+func (g *Graph) returnsFrame(fn *ir.Function) bool {
+	for instr := range source.Instructions(fn) {
+		if ret, ok := instr.(*ir.Return); ok && fn.Parent() == nil && len(ret.Results) > 0 {
+			if frame := funcOf(ret.Results[0]); frame != nil && (g.prog.Source.IsMarked(frame) || g.callsRoot(frame)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func funcOf(v ir.Value) *ir.Function { return (&ir.CallCommon{Value: v}).StaticCallee() }
+
+func (g *Graph) callsRoot(fn *ir.Function) bool {
+	for instr := range source.Instructions(fn) {
+		if site, ok := instr.(ir.CallInstruction); ok && g.calleeOf(site) != nil && g.prog.Source.IsMarked(g.calleeOf(site)) {
+			return true
+		}
+	}
+	return false
 }
 
 func isEntry(fn *ir.Function) bool {
@@ -90,16 +130,12 @@ func (g *Graph) calleeOf(site ir.CallInstruction) *ir.Function {
 // runsEachFrame reports whether a function calls a root, and has no loop or func literal that may run more
 // frames. Its resets are then all that its frames need.
 func (g *Graph) runsEachFrame(fn *ir.Function) bool {
-	callsRoot := false
 	for instr := range source.Instructions(fn) {
 		if len(loopAround(instr)) > 0 && g.mayRunFrame(instr, map[*ir.Function]bool{}) {
 			return false
 		}
-		if site, ok := instr.(ir.CallInstruction); ok && g.calleeOf(site) != nil {
-			callsRoot = callsRoot || g.prog.Source.IsMarked(g.calleeOf(site))
-		}
 	}
-	return callsRoot && !slices.ContainsFunc(fn.AnonFuncs, func(literal *ir.Function) bool { return g.funcMayRunFrame(literal, map[*ir.Function]bool{}) })
+	return g.callsRoot(fn) && !g.returnsFrame(fn) && !slices.ContainsFunc(fn.AnonFuncs, g.callsRoot)
 }
 
 // mayRunFrame reports whether a frame can run during an instruction, on this goroutine or while it waits.

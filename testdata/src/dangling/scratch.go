@@ -174,3 +174,35 @@ func badOnlyTruncated(w *world, a *arena.Arena) {
 	w.spare = arena.Push(w.frame, w.spare, 1) // want `scratch place spare`
 	w.spare = w.spare[:0]
 }
+
+func (w *world) tryFill() bool {
+	if w.yes = !w.yes; w.yes {
+		return false
+	}
+	w.shown = cells(w.frame)
+	return true
+}
+
+//hot:frame
+func goodResultTellsOfFill(w *world, a *arena.Arena) {
+	w.frame.Reset()
+	if w.tryFill() {
+		w.sum += w.shown[0]
+	}
+}
+
+//hot:frame
+func (w *world) rebuildIfChanged() {
+	if w.yes {
+		w.menu, w.yes = nil, false
+		w.ui.Reset()
+		w.menu = cells(w.ui)
+	}
+	w.sum += w.menu[0]
+}
+
+func goodResetComesWithFill(w *world, a *arena.Arena) {
+	for range 3 {
+		w.rebuildIfChanged()
+	}
+}

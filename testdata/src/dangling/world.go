@@ -36,7 +36,7 @@ type world struct {
 	//hot:scratch
 	newer, older, oldest []int
 	//hot:scratch
-	cached, lazy, shown, optional, events, queue, backlog, spare []int
+	cached, lazy, shown, optional, events, queue, backlog, spare, menu []int
 	//hot:scratch
 	visible, lit []*spark
 	//hot:scratch

@@ -1,6 +1,10 @@
 package main
 
-import "github.com/zeroalloc/zeroalloc/arena"
+import (
+	"sync"
+
+	"github.com/zeroalloc/zeroalloc/arena"
+)
 
 var (
 	atInit, byHelper, inSetUpLoop, beforeLoop = small(), small(), small(), small()
@@ -76,3 +80,27 @@ func init() {
 		onFrameEnd()
 	}
 }
+
+var (
+	byOnce, byStart = small(), small()
+	once            sync.Once
+)
+
+//hot:frame
+func badResetOnce(*game) {
+	arena.MakeSlice[int](byOnce, 8, 8) // want `reset only at set-up`
+}
+
+//hot:frame
+func badResetByStart(*game) {
+	arena.MakeSlice[int](byStart, 8, 8) // want `reset only at set-up`
+}
+
+// Start returns the work of a frame.
+func Start() func(*game) {
+	once.Do(func() { byOnce.Reset() })
+	byStart.Reset()
+	return badResetByStart
+}
+
+var _ = Start()

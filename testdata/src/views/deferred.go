@@ -170,3 +170,46 @@ func deferredOnOnePath(isPooled bool) []byte {
 }
 
 func badDeferredOnOnePath() { read(deferredOnOnePath(true)) }
+
+type settings struct{ reuses bool }
+
+func (s *settings) ifConfigured() []byte {
+	b := get("orc")
+	defer func() {
+		if s.reuses {
+			put(b)
+		}
+	}()
+	return b.Bytes() // want `returns pooled memory after`
+}
+
+func badIfConfigured() { read((&settings{true}).ifConfigured()) }
+
+type loan struct{ isDetached bool }
+
+func (l *loan) detach() { l.isDetached = true }
+
+func (l *loan) unlessDetached() []byte {
+	b := get("orc")
+	defer func() {
+		if !l.isDetached {
+			put(b)
+		}
+	}()
+	l.detach()
+	return b.Bytes()
+}
+
+func goodDetached() { read(new(loan).unlessDetached()) }
+
+func allDeferred() (all [][]byte) {
+	var held []*bytes.Buffer
+	defer func() { putAll(held) }()
+	for _, word := range words {
+		b := get(word)
+		held, all = append(held, b), append(all, b.Bytes())
+	}
+	return all // want `returns pooled memory after`
+}
+
+func badBatchDeferred() { readAll(allDeferred()) }

@@ -1,6 +1,9 @@
 package views
 
-import "bytes"
+import (
+	"bytes"
+	"slices"
+)
 
 func badPutEachTurn() {
 	var all [][]byte
@@ -219,3 +222,34 @@ func (b *batch) allButPopped() {
 }
 
 func goodPoppedFirst() { newBatch().allButPopped() }
+
+func (b *batch) replaceEach() {
+	for i := range b.held {
+		put(b.held[i])
+		b.held[i] = get("imp")
+	}
+	read(b.held[0].Bytes())
+}
+
+func goodReplacedInLoop() { newBatch().replaceEach() }
+
+func (b *batch) deleteAll() {
+	putAll(b.held)
+	b.held = slices.Delete(b.held, 0, len(b.held))
+	putAll(b.held)
+}
+
+func goodDeleted() { newBatch().deleteAll() }
+
+func drain(byName map[string]*bytes.Buffer) {
+	for name, b := range byName {
+		put(b)
+		delete(byName, name)
+	}
+}
+
+func goodMapDrained() {
+	byName := map[string]*bytes.Buffer{"orc": get("orc")}
+	drain(byName)
+	drain(byName)
+}

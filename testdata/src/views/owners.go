@@ -152,7 +152,7 @@ func goodChainReplaced() { newScene().dropInPlace() }
 
 func (s *scene) freeThenDraw() {
 	s.chain.free()
-	s.draw() // want `pooled memory after`
+	read(s.chain.head.name[:]) // want `pooled memory after`
 }
 
 func badChainKept() { newScene().freeThenDraw() }

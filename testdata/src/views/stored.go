@@ -226,3 +226,72 @@ func goodGoroutineIsAwaited() {
 	}()
 	group.Wait()
 }
+
+func (s *sign) setText(text []byte) { s.text = text }
+
+func (s *sign) show() {
+	read(s.text) // want `pooled memory after`
+}
+
+func (s *sign) writeBySetter() {
+	b := get("orc")
+	s.setText(b.Bytes())
+	put(b)
+}
+
+func badReadByAnotherMethod() {
+	s := new(sign)
+	s.writeBySetter()
+	s.show()
+}
+
+type mailbox struct{ tokens chan token }
+
+func (m *mailbox) post() {
+	b := get("orc")
+	defer put(b)
+	m.tokens <- token{1, b.Bytes()}
+}
+
+func (m *mailbox) drain() {
+	for len(m.tokens) > 0 {
+		t := <-m.tokens
+		read(t.text) // want `pooled memory after`
+	}
+}
+
+func badDrainedByCallee() {
+	m := &mailbox{make(chan token, 1)}
+	m.post()
+	m.drain()
+}
+
+//hot:frame
+func (s *sign) showLastThenWrite() {
+	if s.text != nil {
+		read(s.text) // want `pooled memory after`
+	}
+	s.write("orc")
+}
+
+var nextFrame = (*sign).showLastThenWrite
+
+func badReadInNextFrame() {
+	s := new(sign)
+	nextFrame(s)
+	nextFrame(s)
+}
+
+//hot:frame
+func (s *sign) writeThenShow() {
+	b := get("orc")
+	s.text = b.Bytes()
+	read(s.text)
+	put(b)
+}
+
+func goodWrittenInEachFrame() {
+	s := new(sign)
+	s.writeThenShow()
+	s.writeThenShow()
+}
