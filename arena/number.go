@@ -9,6 +9,10 @@ import (
 // maxDecimals keeps 10^decimals within a uint64.
 const maxDecimals = 19
 
+var powersOfTen = [maxDecimals + 1]uint64{
+	1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19,
+}
+
 type integer interface {
 	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~uintptr
 }
@@ -104,11 +108,7 @@ func scaleAndRound(v float64, decimals int) (hi, lo uint64, shift int) {
 		mantissa |= 1 << fractionBits
 	}
 	shift = max(exponent, 1) - bias - fractionBits
-	scale := uint64(1)
-	for range decimals {
-		scale *= 10
-	}
-	hi, lo = bits.Mul64(mantissa, scale)
+	hi, lo = bits.Mul64(mantissa, powersOfTen[decimals])
 	if shift < 0 {
 		hi, lo = shiftRightRounded(hi, lo, uint(-shift))
 	}

@@ -62,16 +62,16 @@ type formatScanner struct {
 
 func (p *printer) printf(format string, args []any) {
 	s := formatScanner{format: format}
-	for s.at < len(format) {
-		s.at += p.writeLiteral(format[s.at:])
-		if !s.skip('%') {
+	for p.printCommon(&s, args); s.at < len(format); p.printCommon(&s, args) {
+		text, _, found := strings.Cut(format[s.at:], "%")
+		p.write(text)
+		if !found {
 			break
 		}
+		s.at += len(text) + 1
 		s.badIndex = false
 		p.readFlags(&s)
-		if s.at == len(format) || format[s.at] < 'a' {
-			p.readSizes(&s, args)
-		}
+		p.readSizes(&s, args)
 		if s.at == len(format) {
 			p.write("%!(NOVERB)")
 			break
@@ -96,27 +96,6 @@ func (p *printer) printf(format string, args []any) {
 	if !s.reordered && s.next < len(args) {
 		p.printExtra(args[s.next:])
 	}
-}
-
-// writeLiteral writes format up to its first %, and returns how much that was.
-func (p *printer) writeLiteral(format string) int {
-	// Most runs are short, and over before a call would have begun.
-	const short = 8
-	for i := range min(len(format), short) {
-		if format[i] == '%' {
-			return i
-		}
-		p.writeByte(format[i])
-	}
-	if len(format) <= short {
-		return len(format)
-	}
-	n := strings.IndexByte(format, '%')
-	if n < 0 {
-		n = len(format)
-	}
-	p.write(format[short:n])
-	return n
 }
 
 func (p *printer) readFlags(s *formatScanner) {
@@ -250,7 +229,7 @@ func (p *printer) complain(verb rune, problem string) {
 }
 
 func (p *printer) write(s string) {
-	if p.length < len(p.out) {
+	if s != "" && p.length < len(p.out) {
 		copy(p.out[p.length:], s)
 	}
 	p.length = addLengths(p.length, len(s))

@@ -61,19 +61,12 @@ func (p *printer) printInteger(v uint64, signed bool, verb rune) bool {
 	}
 	length := len(sign) + len(prefix) + zeros + len(digits)
 	p.padBefore(length, false)
-	p.writeShort(sign)
-	p.writeShort(prefix)
+	p.write(sign)
+	p.write(prefix)
 	p.repeat('0', zeros)
-	p.writeShort(digits)
+	p.write(digits)
 	p.padAfter(length)
 	return true
-}
-
-// writeShort is write for a few bytes, which a loop copies faster than a call.
-func (p *printer) writeShort(s string) {
-	for i := range len(s) {
-		p.writeByte(s[i])
-	}
 }
 
 func (p *printer) sign(negative bool) string {
@@ -180,7 +173,6 @@ func (p *printer) printFloat(v float64, bits int, verb rune) bool {
 		p.printNumber("+", "Inf", false)
 	case math.IsInf(v, 0):
 		p.printNumber(p.sign(v < 0), "Inf", false)
-	case format == 'f' && !p.sharp && p.printFixed(v, precision):
 	case precision <= 24 && (format != 'f' || math.Abs(v) < 1e24):
 		var buffer [64]byte
 		p.printFinite(buffer[:0], v, bits, format, precision)
@@ -188,30 +180,6 @@ func (p *printer) printFloat(v float64, bits int, verb rune) bool {
 		var buffer [exactPrecision + floatOverhead]byte
 		p.printFinite(buffer[:0], v, bits, format, precision)
 	}
-	return true
-}
-
-// printFixed is a faster %f. It returns false unless the digits fit in 64 bits.
-func (p *printer) printFixed(v float64, decimals int) bool {
-	if decimals > maxDecimals {
-		return false
-	}
-	hi, digits, shift := scaleAndRound(v, decimals)
-	if hi != 0 || shift != 0 {
-		return false
-	}
-	var text [len("18446744073709551615.")]byte
-	i := len(text)
-	for n := 0; n <= decimals || digits > 0; n++ {
-		if n == decimals && n > 0 {
-			i--
-			text[i] = '.'
-		}
-		i--
-		text[i] = '0' + byte(digits%10)
-		digits /= 10
-	}
-	p.printNumber(p.sign(math.Signbit(v)), asString(text[i:]), p.zero)
 	return true
 }
 
@@ -278,17 +246,17 @@ func countSignificant(mantissa string) (digits int, hasPoint bool) {
 func (p *printer) printNumber(sign, text string, zeros bool) {
 	length := len(sign) + len(text)
 	p.beginNumber(sign, length, zeros)
-	p.writeShort(text)
+	p.write(text)
 	p.padAfter(length)
 }
 
 // beginNumber writes the sign, with spaces before it or zeros after it.
 func (p *printer) beginNumber(sign string, length int, zeros bool) {
 	if zeros {
-		p.writeShort(sign)
+		p.write(sign)
 		p.padBefore(length, true)
 	} else {
 		p.padBefore(length, false)
-		p.writeShort(sign)
+		p.write(sign)
 	}
 }

@@ -83,27 +83,47 @@ func TestSprintfAgainstFmt(t *testing.T) {
 		return rapid.SampledFrom(operands(n, rapid.Float64().Draw(t, "f"), rapid.String().Draw(t, "s"))).Draw(t, "operand")
 	})
 	rapid.Check(t, func(t *rapid.T) {
-		a := arena.NewArena(64, arena.WithSpill())
+		// With little room, and with none, other code does the work.
+		a := arena.NewArena(rapid.SampledFrom([]int{0, 110, 1 << 10}).Draw(t, "room"), arena.WithSpill())
 		for range 20 {
 			checkSprintf(t, a, strings.Join(pieces.Draw(t, "format"), ""), rapid.SliceOfN(operand, 0, 4).Draw(t, "args"))
 		}
 	})
 }
 
+func TestSprintfOfCommonDirectives(t *testing.T) {
+	skipIfGuarded(t)
+	values := []any{math.MinInt, uint64(math.MaxUint64), math.Copysign(0, -1), 0.5, -0.004, 2.5, 9.995, float32(0.1),
+		math.NaN(), math.Inf(1), math.Inf(-1), 1e15, 0x1p63, 5e-324, "", strings.Repeat("long ", 30)}
+	for power := uint64(1); power <= 1e18; power *= 10 {
+		values = append(values, power-1, 10*power, -int64(power), float64(power)/1e5, 0.5-float64(power))
+	}
+	for _, room := range []int{0, 100, 120, 1 << 10} {
+		a := arena.NewArena(room, arena.WithSpill())
+		for _, size := range strings.Fields("% %0 %1 %07 %7 %099 %99 %100 %0007 %.0 %.1 %.9 %.10 %08.2 %99.9") {
+			for _, verb := range "dfgsv" {
+				for i, v := range values {
+					checkSprintf(t, a, "a $&\x05\xa5 text of any length"[:i%25]+size+string(verb)+", and more", []any{v})
+				}
+			}
+		}
+	}
+}
+
 func FuzzSprintf(f *testing.F) {
 	for _, format := range []string{
 		"", "%", "%.", "%d%%", "%[2]*[1]d", "%-*.*f", "%[", "%[]", "%[1", "%[99999999999]d", "%99999999999d tail",
-		"%#v %#x %# X", "%+q %#q %#U", "%08.3e", "%#g", "%.1100f", "%#.1100g", "%.1100x", "%\xff",
+		"%#v %#x %# X", "%+q %#q %#U", "%08.3e", "HP %03d/%5.1f %s", "%#g", "%.1100f", "%#.1100g", "%.1100x", "%\xff",
 	} {
 		for i := range uint8(25) {
-			f.Add(format, int64(-7), 0.1, "é\x00", i, i+7, uint8(15))
+			f.Add(format, int64(-7), 0.1, "é\x00", i, i+7, uint8(215))
 		}
 	}
 	f.Fuzz(func(t *testing.T, format string, n int64, x float64, s string, first, second, third uint8) {
 		if len(format) > 40 || len(s) > 40 {
 			t.Skip("with a width of millions for each byte, the result could fill the memory")
 		}
-		all, a := operands(n, x, s), arena.NewArena(64, arena.WithSpill())
+		all, a := operands(n, x, s), arena.NewArena(int(third), arena.WithSpill())
 		var args []any
 		for _, choice := range []uint8{first, second, third} {
 			args = append(args, all[int(choice)%len(all)])
