@@ -72,6 +72,8 @@ func hashOf[K comparable](h *hasher, key *K) uint32 {
 			return h.text(*(*string)(p))
 		case h.equality != byteEquality:
 			return maphash.Comparable(h.seed, *(*K)(p))
+		case unsafe.Alignof(*key) < 4:
+			return h.text(unsafe.String((*byte)(p), size))
 		// Four bytes at a time: a load that spans two fields must wait until the
 		// stores of both have reached the cache.
 		case size == 4:
@@ -114,7 +116,7 @@ func (h *hasher) pair(x, y uint64, length int) uint64 {
 }
 
 func fourBytes(p unsafe.Pointer, offset int) uint64 {
-	return uint64(binary.LittleEndian.Uint32((*[4]byte)(unsafe.Add(p, offset))[:]))
+	return uint64(*(*uint32)(unsafe.Add(p, offset)))
 }
 
 // hideFromEscapeAnalysis returns p, which the caller must not keep.
