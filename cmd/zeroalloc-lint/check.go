@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 
 	"github.com/zeroalloc/zeroalloc/internal/checker"
 	"github.com/zeroalloc/zeroalloc/internal/finding"
@@ -34,7 +35,7 @@ func (c *command) check(ctx context.Context) (*result, error) {
 	for _, config := range configs {
 		var r *checker.Result
 		err := c.selfCheck.Guard(ctx, config, func(config buildgraph.Config) (err error) {
-			r, err = checker.Check(ctx, checker.Options{Config: config, Roots: c.report})
+			r, err = checker.Check(ctx, c.checkOptions(config))
 			return err
 		})
 		if err != nil && config.Dir != c.dir {
@@ -46,6 +47,14 @@ func (c *command) check(ctx context.Context) (*result, error) {
 	}
 	merged.Findings = finding.Sort(merged.Findings)
 	return merged, nil
+}
+
+func (c *command) checkOptions(config buildgraph.Config) checker.Options {
+	o := checker.Options{Config: config, Roots: c.report, AllSites: c.all || c.format == "json"}
+	if o.Explain = c.explained; o.Explain.IsValid() && !filepath.IsAbs(o.Explain.Filename) {
+		o.Explain.Filename = filepath.Join(c.dir, o.Explain.Filename)
+	}
+	return o
 }
 
 func (c *command) configs(ctx context.Context) ([]buildgraph.Config, error) {
@@ -60,14 +69,7 @@ func (c *command) configs(ctx context.Context) ([]buildgraph.Config, error) {
 }
 
 func (r *result) add(config buildgraph.Config, more *checker.Result) {
-	r.Findings = append(r.Findings, more.Findings...)
-	r.Roots = append(r.Roots, more.Roots...)
-	r.Summary.Roots += more.Summary.Roots
-	r.Summary.Functions += more.Summary.Functions
-	r.Summary.Waived += more.Summary.Waived
-	r.Summary.Tolerated += more.Summary.Tolerated
-	r.Summary.Uninstantiated += more.Summary.Uninstantiated
-
+	r.Add(more.Report)
 	p := part{config: config}
 	seen := map[*buildgraph.Package]bool{}
 	var visit func(*buildgraph.Package)

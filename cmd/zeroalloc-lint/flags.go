@@ -5,7 +5,11 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"go/token"
 	"io"
+	"path/filepath"
+	"regexp"
+	"strconv"
 
 	"github.com/zeroalloc/zeroalloc/internal/report/output"
 )
@@ -20,6 +24,7 @@ type options struct {
 	dir        string
 	format     string
 	baseline   string
+	explained  token.Position
 
 	tests, modules, all, report, version bool
 	updateBaseline, fix, diff            bool
@@ -45,12 +50,24 @@ func (o *options) flagSet() *flag.FlagSet {
 	flags.BoolVar(&o.modules, "modules", false, "")
 	flags.StringVar(&o.format, "format", "text", "")
 	flags.BoolVar(&o.report, "report", false, "")
+	flags.Func("explain", "", o.setExplained)
 	flags.BoolVar(&o.version, "version", false, "")
 	flags.StringVar(&o.baseline, "baseline", "", "")
 	flags.BoolVar(&o.updateBaseline, "update-baseline", false, "")
 	flags.BoolVar(&o.diff, "diff", false, "")
 	flags.BoolVar(&o.fix, "fix", false, "")
 	return flags
+}
+
+// setExplained takes file:line, or a position as a finding prints it.
+func (o *options) setExplained(position string) error {
+	parts := regexp.MustCompile(`^(.+?):([1-9]\d{0,8})(:\d+)?:?$`).FindStringSubmatch(position)
+	if parts == nil {
+		return errors.New("it takes file:line, such as game.go:12")
+	}
+	o.explained.Filename = filepath.Clean(parts[1])
+	o.explained.Line, _ = strconv.Atoi(parts[2])
+	return nil
 }
 
 // parseFlags takes flags before, between and after the patterns. No pattern starts with a dash.
@@ -79,6 +96,8 @@ func (o *options) validate() error {
 		return errors.New("-update-baseline needs -baseline=FILE")
 	case o.report && o.format != "text" && o.format != "json":
 		return fmt.Errorf("-report has no %s form: use -format=text or -format=json", o.format)
+	case o.explained.IsValid() && (o.format != "text" || o.report || o.diff || o.fix || o.baseline != ""):
+		return errors.New("-explain prints text about one line, so it cannot go with -format, -report, -baseline, -diff or -fix")
 	case o.diff && (o.format != "text" || o.report || o.updateBaseline):
 		return errors.New("-diff prints a patch and changes nothing, so it cannot go with -format, -report or -update-baseline")
 	}

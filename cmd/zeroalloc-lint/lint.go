@@ -22,6 +22,9 @@ func (c *command) lint(ctx context.Context) (status int, err error) {
 	if info, err := os.Stat(c.dir); err != nil || !info.IsDir() {
 		return 0, fmt.Errorf("-C %s: no such directory", c.dir)
 	}
+	if c.explained.IsValid() {
+		return c.explainLine(ctx)
+	}
 	known, err := c.readBaseline() // first, so that a damaged one is refused before a long build
 	if err != nil {
 		return 0, err

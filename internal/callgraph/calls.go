@@ -3,7 +3,6 @@ package callgraph
 import (
 	"go/types"
 	"slices"
-	"strings"
 
 	"honnef.co/go/tools/go/ir"
 
@@ -11,274 +10,247 @@ import (
 	"github.com/zeroalloc/zeroalloc/internal/load/typeid"
 )
 
-type resultKey struct {
-	fn    *ir.Function
-	index int
-}
-
-// result adds what a call can return as its result i.
-func (t *trace) result(call *ir.Call, i int) {
-	if isParametric(&call.Call) {
-		t.mingle(call)
-		return
-	}
-	if source.Builtin(&call.Call) != "" || packageOfCallee(&call.Call) == "runtime" || packageOfCallee(&call.Call) == "reflect" {
-		t.lost = true
-		return
-	}
-	if packageOfCallee(&call.Call) == "sync" && strings.HasPrefix(call.Call.StaticCallee().Object().Name(), "Once") {
-		t.runOnce(call.Call.Args[0])
-		return
-	}
-	callees, complete := t.r.Callees(&call.Call, call.Parent())
-	t.lost = t.lost || !complete
-	for _, callee := range callees {
-		t.once(resultKey{callee.Body, i}, func() {
-			for b := range callee.Body.Returns() {
-				ret := b.Control().(*ir.Return)
-				t.back(ret.Results[i], ret)
-			}
-		})
-	}
-}
-
-// runOnce adds the functions that sync.OnceFunc or its kin is given, in place of the func literal that it
-// returns. That allocates nothing itself, and following it would mix up all callers in the program.
-func (t *trace) runOnce(given ir.Value) {
-	inner := t.r.trace(Value(given))
-	t.lost, t.open = t.lost || inner.lost || inner.uncalled || inner.gap != NoGap, t.open || inner.open
-	for _, target := range inner.funcs {
-		target.Once = true
-		t.funcs = append(t.funcs, target)
-	}
-}
-
-// parameter adds the arguments of all calls of p's function.
-func (t *trace) parameter(p *ir.Parameter) {
-	fn := p.Parent()
-	fromEnd := len(fn.Params) - slices.Index(fn.Params, p)
-	lostBefore := t.lost
-	sites := t.callers(fn)
-	for _, site := range sites {
-		if args := site.Common().Args; fromEnd <= len(args) {
-			t.back(args[len(args)-fromEnd], site)
-		} else {
-			t.unbox(p.Type()) // the receiver of an interface call
-		}
-	}
-	f, declared := fn.Object().(*types.Func)
-	if !declared || source.IsWrapper(fn) {
-		return
-	}
-	name := "parameter " + p.Name() + " of " + typeid.Short(f)
-	if len(sites) == 0 && t.lost == lostBefore && t.r.prog.Source.PackageOf(fn).User {
-		t.uncalled = true
-		t.forward(p)
-		if marked := t.r.prog.Source.IsMarked(fn); marked && f.Exported() && !t.r.isValue(f) {
-			t.leaveGap(Uncalled, name)
-		} else if marked {
-			t.lost = true
-		}
-	}
-	if f.Exported() {
-		owner := ""
-		if recv := typeid.Receiver(f); recv != nil {
-			owner = typeid.Owner(recv)
-		}
-		t.exported(f.Pkg().Path(), name, owner)
-	}
-}
-
-// isValue reports whether reachable code uses a declared function other than by calling it.
-func (r *Graph) isValue(f *types.Func) bool {
-	uses, _ := r.uses(f)
-	return slices.ContainsFunc(uses, func(u use) bool { return r.canRun(u.at) })
-}
-
-func (r *Graph) uses(f *types.Func) (all []use, ok bool) {
-	may := naming(f.Pkg(), f.Name())
-	if f.Signature().Recv() != nil {
-		may = selecting(f.Name())
-	}
-	indexes, ok := r.users(f.Pkg().Path(), f.Name(), may, f.Name())
-	for _, idx := range indexes {
-		all = append(all, idx.funcs[typeid.Func(f)]...)
-	}
-	return all, ok
-}
-
-// invokes returns the interface calls that may run a method, if its type is ever in an interface. It looks
-// in the package with a path and in those above it; with no path, everywhere.
-func (r *Graph) invokes(f *types.Func, path string) (all []ir.CallInstruction, ok bool) {
-	recv := typeid.Receiver(f)
-	if recv == nil || !r.reach().IsDynamic(typeid.LinkPath(f.Pkg().Path(), f.Pkg().Name()), recv.Obj().Name()) {
-		return nil, true
-	}
-	indexes, ok := r.users(path, f.Name(), selecting(f.Name()), "."+f.Name())
-	for _, idx := range indexes {
-		for _, call := range idx.invokes[f.Name()] {
-			if typeid.MayMatch(call.Common().Method.Type(), f.Type()) {
-				all = append(all, call)
-			}
-		}
-		for _, u := range idx.methodValues[f.Name()] {
-			ok = ok && !(typeid.MayMatch(u.value.(*ir.Function).Object().Type(), f.Type()) && r.canRun(u.at))
-		}
-	}
-	return all, ok && !(f.Exported() && r.reach().CallsByName())
-}
-
-// lowestCaller returns a package that every interface with a method like f must import, or "".
-func lowestCaller(f *types.Func) string {
-	if !f.Exported() {
-		return f.Pkg().Path()
-	}
-	for _, vars := range []*types.Tuple{f.Signature().Params(), f.Signature().Results()} {
-		for v := range vars.Variables() {
-			if named, ok := types.Unalias(typeid.Deref(v.Type())).(*types.Named); ok && named.Obj().Pkg() == f.Pkg() {
-				return f.Pkg().Path()
-			}
-		}
-	}
-	return ""
-}
-
-// callers returns the reachable calls of fn. The trace is lost if there may be others.
-func (t *trace) callers(fn *ir.Function) []ir.CallInstruction {
-	var sites []ir.CallInstruction
-	seen := map[ir.Value]bool{}
-	f, declared := fn.Object().(*types.Func)
-	switch {
-	case fn.Parent() != nil:
-		sites = t.callsOf(fn, seen)
-	case !declared || source.IsWrapper(fn):
-		t.lost = true
-	default:
-		uses, usesOK := t.r.uses(f)
-		invokes, invokesOK := t.r.invokes(f, lowestCaller(f))
-		t.lost = t.lost || !usesOK || !invokesOK
-		for _, u := range uses {
-			if t.r.canRun(u.at) {
-				sites = append(sites, t.callsThrough(u.value, u.at, seen)...)
-			}
-		}
-		for _, call := range invokes {
-			if t.r.canRun(call) {
-				sites = append(sites, call)
-			}
-		}
-	}
-	return sites
-}
-
-// callsOf returns the calls of a func value, as long as it is only called, and handed to other functions.
-func (t *trace) callsOf(v ir.Value, seen map[ir.Value]bool) (sites []ir.CallInstruction) {
-	if seen[v] {
+// bodyOfMethod returns the source of a concrete method, or nil.
+func (g *Graph) bodyOfMethod(method *types.Func) *ir.Function {
+	if recv := method.Signature().Recv(); recv == nil || types.IsInterface(recv.Type()) {
 		return nil
 	}
-	seen[v] = true
-	for _, instr := range *v.Referrers() {
-		sites = append(sites, t.callsThrough(v, instr, seen)...)
+	if fn := g.prog.Source.Declared(method); fn != nil {
+		return g.bodyOf(fn)
 	}
-	return sites
+	return nil
 }
 
-func (t *trace) callsThrough(v ir.Value, instr ir.Instruction, seen map[ir.Value]bool) (sites []ir.CallInstruction) {
-	switch instr := instr.(type) {
-	case *ir.MakeClosure:
-		if instr.Fn != v || source.IsWrapper(v.(*ir.Function)) && carries(instr.Bindings[0].Type()) {
-			t.lost = true
+// bodyOf returns the source that a trace follows for a func value, or nil. That of a method value is the method's.
+func (g *Graph) bodyOf(fn *ir.Function) *ir.Function {
+	if source.IsWrapper(fn) {
+		return g.bodyOfMethod(fn.Object().(*types.Func))
+	}
+	if pkg := g.prog.Source.PackageOf(fn); pkg == nil || pkg.Path == "runtime" || pkg.Path == "reflect" {
+		return nil
+	}
+	return g.prog.Source.Body(fn)
+}
+
+// eachCallee visits the source of all that a call may run. The trace is lost if there may be more.
+func (t trace) eachCallee(instr ir.CallInstruction, visit func(*ir.Function)) {
+	call := instr.Common()
+	enter := func(body *ir.Function) {
+		if body == nil {
+			t.lose(instr.Parent())
+		} else {
+			visit(body)
 		}
-		return t.callsOf(instr, seen)
-	case *ir.ChangeType, *ir.Phi:
-		return t.callsOf(instr.(ir.Value), seen)
-	case *ir.BinOp, *ir.BlankStore:
-	case ir.CallInstruction:
-		call := instr.Common()
-		if call.Value == v {
-			sites = append(sites, instr)
-		}
-		if !slices.Contains(call.Args, v) {
-			break
-		}
-		callees, complete := t.r.Callees(call, instr.Parent())
-		t.lost = t.lost || !complete
-		for _, callee := range callees {
-			for i, arg := range call.Args {
-				if arg == v {
-					sites = append(sites, t.callsOf(paramFor(callee.Body, call, i), seen)...)
+	}
+	switch callee := call.StaticCallee(); {
+	case callee != nil:
+		enter(t.bodyOf(callee))
+	case !call.IsInvoke():
+		if funcs := t.backNode(sources, call.Value, instr); funcs != nil {
+			t.watch(funcs, func(subject any) {
+				if f, ok := subject.(funcValue); ok && f.mayHave(call.Signature()) {
+					enter(t.bodyOf(f.fn))
 				}
-			}
+			})
 		}
+	case typeid.IsParam(call.Value.Type()):
+		t.lose(instr.Parent())
 	default:
-		t.lost = true
+		t.eachMethod(t.backNode(sources, call.Value, instr), call, map[*node]bool{}, enter)
 	}
-	return sites
 }
 
-// canRun reports whether an instruction is in reachable code.
-func (r *Graph) canRun(instr ir.Instruction) bool {
-	return r.IsReachable(instr.Parent()) && !source.IsCompiledOut(instr.Block())
-}
-
-// IsReachable reports whether a function with source can run. The machine code says so of most. One that
-// is always inlined leaves no trace there, so for the rest it looks for a reachable caller in the source.
-func (r *Graph) IsReachable(fn *ir.Function) bool {
-	fn = source.Outermost(fn)
-	if known, ok := r.reachable[fn]; ok {
-		return known
+// eachMethod visits the method that an interface call runs for each type in a node, which may be nil.
+func (t trace) eachMethod(receivers *node, call *ir.CallCommon, seen map[*node]bool, visit func(*ir.Function)) {
+	if receivers == nil || seen[receivers] {
+		return
 	}
-	pending, seen := []*ir.Function{fn}, map[*ir.Function]bool{fn: true}
-	for i := 0; i < len(pending); i++ {
-		users, reachable := r.usersOf(pending[i])
-		if reachable {
-			r.reachable[fn] = true
-			return true
+	seen[receivers] = true
+	t.watchFor(receivers, anyType, func() { visit(nil) })
+	visited := map[*types.Func]bool{}
+	t.watch(receivers, func(subject any) {
+		b, ok := subject.(box)
+		if !ok || typeid.IsParam(b.of.Type()) {
+			return
 		}
-		for _, user := range users {
-			if user = source.Outermost(user); !seen[user] {
-				seen[user] = true
-				pending = append(pending, user)
+		switch method, holder, iface := Select(b.of.Type(), call.Method); {
+		case method == nil || !typeid.MayMatch(method.Type(), call.Method.Type()):
+		case iface != nil:
+			t.eachMethod(t.originNode(holder), call, seen, visit)
+		case !visited[method]:
+			visited[method] = true
+			visit(t.bodyOfMethod(method))
+		}
+	})
+}
+
+// mayHave reports whether the func value can be what a call with a signature runs.
+func (f funcValue) mayHave(sig *types.Signature) bool {
+	if f.closure == nil && source.IsWrapper(f.fn) { // the receiver of a method expression comes first
+		return len(f.fn.Params) == sig.Params().Len()
+	}
+	return typeid.MayMatch(f.fn.Signature, sig)
+}
+
+// Select returns the method that a value of type t runs for an interface's method, or nil. If it is
+// promoted, Select also returns the embedded field that has it, and the type of that if it is an interface.
+func Select(t types.Type, m *types.Func) (method *types.Func, holder Origin, iface *types.Interface) {
+	method, path := typeid.Method(t, m)
+	for _, i := range path {
+		holder, t = FieldOrigin(t, i), typeid.Struct(t).Field(i).Type()
+	}
+	if len(path) > 0 {
+		iface, _ = t.Underlying().(*types.Interface)
+	}
+	return method, holder, iface
+}
+
+type callersStep struct{ *ir.Function }
+
+// callersNode returns the node of the calls that may run fn.
+func (g *Graph) callersNode(fn *ir.Function) *node {
+	return g.step(uses, callersStep{fn}, func(t trace) {
+		f, declared := fn.Object().(*types.Func)
+		switch {
+		case fn.Parent() != nil:
+			t.forward(fn)
+			return
+		case !declared || source.IsWrapper(fn):
+			t.lose(fn)
+			return
+		}
+		references, complete := t.references(f)
+		calls, allCalls := t.invocations(f, t.Packages)
+		if !complete || !allCalls {
+			t.lose(fn)
+		}
+		for _, u := range references {
+			if call, ok := u.at.(ir.CallInstruction); !t.canRun(u.at) {
+				continue
+			} else if ok && call.Common().Value == u.value && !slices.Contains(call.Common().Args, u.value) {
+				t.add(t.fact(u.at))
+			} else {
+				t.include(t.useNode(u))
 			}
 		}
-	}
-	for _, unreached := range pending {
-		r.reachable[unreached] = false
-	}
-	return false
+		for _, call := range calls {
+			if t.canRun(call) {
+				t.add(t.fact(call))
+			}
+		}
+	})
 }
 
-// usersOf returns the functions that refer to fn, unless it is known to be reachable without them.
-func (r *Graph) usersOf(fn *ir.Function) (users []*ir.Function, reachable bool) {
-	if known, ok := r.reachable[fn]; ok {
-		return nil, known
-	}
-	f, declared := fn.Object().(*types.Func)
-	if !declared || source.IsWrapper(fn) || f.Name() == "init" || r.reach().IsLibrary(r.prog.Source.PackageOf(fn).Package) ||
-		slices.ContainsFunc(r.prog.Compiled(fn), r.reach().Holds) {
+// eachCaller visits the calls of fn. The trace is lost if there may be others.
+func (t trace) eachCaller(fn *ir.Function, visit func(ir.CallInstruction)) {
+	t.watch(t.callersNode(fn), func(subject any) {
+		if site, certain := callOf(subject, fn); !certain {
+			t.lose(fn)
+		} else if site != nil {
+			visit(site)
+		}
+	})
+}
+
+// callOf returns the use of a func value as a call of fn, or nil if it is of something else in the same
+// container. It is not certain if the value may be the receiver of a method, which can do anything with it.
+func callOf(subject any, fn *ir.Function) (site ir.CallInstruction, certain bool) {
+	site, ok := subject.(ir.CallInstruction)
+	if !ok {
 		return nil, true
 	}
-	uses, ok := r.uses(f)
-	for _, u := range uses {
-		users = append(users, u.at.Parent())
+	call, params := site.Common(), fn.Signature.Params().Len()
+	if call.IsInvoke() && (fn.Signature.Recv() == nil || call.Method.Name() != fn.Object().Name()) {
+		return nil, !typeid.IsParam(call.Value.Type())
 	}
-	// The compiler may have resolved an interface call, and then inlined it.
-	if recv := typeid.Receiver(f); recv != nil && !r.prog.Source.PackageOf(fn).Standard {
-		invokes, _ := r.invokes(f, f.Pkg().Path())
-		for _, call := range invokes {
-			users = append(users, call.Parent())
-		}
+	fits := len(call.Args) == params || len(call.Args) == params+1 && fn.Signature.Recv() != nil
+	if !fits || call.Signature().Results().Len() != fn.Signature.Results().Len() {
+		return nil, true
 	}
-	return users, !ok
+	return site, true
 }
 
-// Instances returns where the source names instances of a generic function or method. They are not
-// complete if it can be reached without being named, through an interface.
-func (r *Graph) Instances(f *types.Func) (instances []Target, complete bool) {
-	uses, complete := r.uses(f)
-	for _, u := range uses {
-		instances = append(instances, Target{Func: u.value.(*ir.Function), At: u.at})
+// hasCallers reports whether reachable code names f, or may invoke it.
+func (g *Graph) hasCallers(f *types.Func) bool {
+	references, _ := g.references(f)
+	if slices.ContainsFunc(references, func(u use) bool { return g.canRun(u.at) }) {
+		return true
 	}
-	recv := typeid.Receiver(f)
-	return instances, complete && (recv == nil || !r.reach().IsDynamic(typeid.LinkPath(f.Pkg().Path(), f.Pkg().Name()), recv.Obj().Name()))
+	calls, complete := g.invocations(f, g.Packages)
+	return !complete || slices.ContainsFunc(calls, func(call ir.CallInstruction) bool { return g.canRun(call) })
+}
+
+// Callers returns the reachable calls that may run fn. They are not complete if its value goes where it
+// cannot be followed, or if code outside the build may call it.
+func (g *Graph) Callers(fn *ir.Function) (sites []ir.CallInstruction, complete bool) {
+	facts := g.solved(g.callersNode(fn))
+	complete = !facts.Has(lost)
+	for _, f := range facts.AppendTo(nil) {
+		_, isGap := g.subjects[f].(gap)
+		site, certain := callOf(g.subjects[f], fn)
+		if complete = complete && certain && !isGap; site != nil {
+			sites = append(sites, site)
+		}
+	}
+	slices.SortFunc(sites, func(a, b ir.CallInstruction) int { return g.compareInstructions(a, b) })
+	home := g.prog.Source.PackageOf(fn)
+	return sites, complete && !(fn.Object() != nil && fn.Object().Exported() && g.hasHiddenImporters(home))
+}
+
+// A Callee is a function with source that a call may run.
+type Callee struct {
+	// Body's parameters line up with the call's arguments, after the receiver of an interface call. That
+	// receiver may be the dynamic value itself, what it points to, or a field embedded in it.
+	Body    *ir.Function
+	Closure *ir.MakeClosure // binds Body's free variables; nil if there are none
+}
+
+// Callees returns what a call within a function may run, in any context. They are not complete if one has
+// no source, or if not even a guess covers them. A built-in function has none.
+func (g *Graph) Callees(call *ir.CallCommon, within *ir.Function) (callees []Callee, complete bool) {
+	complete = true
+	listed := map[Callee]bool{}
+	add := func(fn *ir.Function, closure *ir.MakeClosure) {
+		if fn != nil {
+			fn = g.prog.Source.Body(fn)
+		}
+		if fn == nil {
+			complete = false
+		} else if callee := (Callee{fn, closure}); !listed[callee] {
+			listed[callee], callees = true, append(callees, callee)
+		}
+	}
+	seen := map[Origin]bool{}
+	var take func(*Answer)
+	take = func(answer *Answer) {
+		complete = complete && answer.Gap == NoGap && (len(answer.Targets) > 0 || answer.IsNil())
+		for _, t := range answer.Targets {
+			if t.Impl != nil {
+				t.Type = g.typeOf(*t.Impl)
+			}
+			if t.Type == nil {
+				add(t.Func, t.Closure)
+			} else if method, holder, iface := Select(t.Type, call.Method); method == nil {
+				complete = complete && t.Impl == nil
+			} else if iface == nil {
+				add(g.prog.Source.Declared(method), nil)
+			} else if !seen[holder] {
+				seen[holder] = true
+				take(g.Types(holder, iface, call.Method, within))
+			}
+		}
+	}
+	switch {
+	case source.Builtin(call) != "":
+	case call.StaticCallee() != nil:
+		closure, _ := call.Value.(*ir.MakeClosure)
+		add(call.StaticCallee(), closure)
+	case !call.IsInvoke():
+		take(g.Funcs(ValueOrigin(call.Value), call.Signature(), within))
+	case typeid.IsParam(call.Value.Type()):
+		take(g.TypeArguments(call.Value.Type().Underlying().(*types.Interface), call.Method, within))
+	default:
+		take(g.Types(ValueOrigin(call.Value), call.Value.Type().Underlying().(*types.Interface), call.Method, within))
+	}
+	return callees, complete
 }

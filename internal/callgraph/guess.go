@@ -1,7 +1,7 @@
 package callgraph
 
 import (
-	"go/token"
+	"fmt"
 	"go/types"
 	"slices"
 
@@ -12,26 +12,49 @@ import (
 	"github.com/zeroalloc/zeroalloc/internal/load/typeid"
 )
 
-// GuessTypes returns the implementations of a method by every type in reachable code that has the methods
-// of iface, and is converted to any interface or used as a type argument.
-func (r *Graph) GuessTypes(iface *types.Interface, method *types.Func, within *ir.Function) Result {
+// GuessTypes returns the implementations of a method by every type that has the methods of iface, and that
+// reachable code converts to any interface.
+func (g *Graph) GuessTypes(iface *types.Interface, method *types.Func, within *ir.Function) *Answer {
+	return g.Guess(linkQuery(iface, method), g.tierOf(within) == source.Standard)
+}
+
+// Guess returns the implementations for q. A call in the standard library may be on what reflection found.
+func (g *Graph) Guess(q machine.Query, inStandard bool) *Answer {
+	key := answerKey{asked: fmt.Sprint(q), open: inStandard}
+	if g.answers[key] == nil {
+		g.answers[key] = &Answer{Targets: g.guess(q, inStandard), Lost: true, Sealed: g.Reach().IsClosed()}
+	}
+	return g.answers[key]
+}
+
+func (g *Graph) guess(q machine.Query, reflection bool) (targets []Target) {
+	for _, impl := range g.Reach().Implementations(q, reflection || g.reflectsOutsideStandard() != 0) {
+		targets = append(targets, Target{Impl: &impl, Guessed: true})
+	}
+	return targets
+}
+
+// TypeArguments is GuessTypes for a call on a type parameter whose argument is not known.
+func (g *Graph) TypeArguments(constraint *types.Interface, method *types.Func, within *ir.Function) *Answer {
+	dynamic := g.GuessTypes(constraint, method, within)
+	key := answerKey{facts: dynamic}
+	if g.answers[key] == nil {
+		all := *dynamic
+		all.Targets = slices.Clip(all.Targets)
+		for _, impl := range g.Reach().TypeArgumentMethods(method.Name()) {
+			all.Targets = append(all.Targets, Target{Impl: &impl, Guessed: true})
+		}
+		g.answers[key] = &all
+	}
+	return g.answers[key]
+}
+
+func linkQuery(iface *types.Interface, method *types.Func) machine.Query {
 	q := machine.Query{Method: linkMethod(method)}
 	for m := range iface.Methods() {
 		q.Interface = append(q.Interface, linkMethod(m))
 	}
-	pkg := r.prog.Source.PackageOf(within)
-	result := r.Guess(q, pkg == nil || pkg.Standard)
-	result.Targets = r.keepOn(r.islandOfSource(pkg), result.Targets)
-	return result
-}
-
-// Guess returns the implementations for q. A call in the standard library may be on what reflection found.
-func (r *Graph) Guess(q machine.Query, inStandard bool) Result {
-	result := Result{Sealed: r.reach().IsClosed()}
-	for _, impl := range r.reach().Implementations(q, inStandard || r.reach().Reflects) {
-		result.Targets = append(result.Targets, Target{Impl: &impl, Guessed: true})
-	}
-	return result
+	return q
 }
 
 func linkMethod(m *types.Func) machine.Method {
@@ -46,12 +69,12 @@ func linkMethod(m *types.Func) machine.Method {
 }
 
 // typeOf finds the type of a guess in the source, without its type arguments. It is nil for a local type.
-func (r *Graph) typeOf(impl machine.Implementation) types.Type {
+func (g *Graph) typeOf(impl machine.Implementation) types.Type {
 	_, name, pointer := impl.TypeOrigin()
 	if impl.Pkg == nil || impl.Pkg.Path == "runtime" {
 		return nil
 	}
-	obj, ok := r.prog.Source.Packages[impl.Pkg.Index].Types().Scope().Lookup(name).(*types.TypeName)
+	obj, ok := g.prog.Source.Packages[impl.Pkg.Index].Types().Scope().Lookup(name).(*types.TypeName)
 	if !ok {
 		return nil
 	}
@@ -61,112 +84,66 @@ func (r *Graph) typeOf(impl machine.Implementation) types.Type {
 	return obj.Type()
 }
 
-type guessKey struct {
-	signature string
-	home      island
-}
+type guessStep string
 
-// guessFuncs returns every function value with a signature that reachable code on an island makes, or gets
-// from the standard library.
-func (r *Graph) guessFuncs(sig *types.Signature, home island) []Target {
-	key := guessKey{typeid.Of(sig), home}
-	if targets, ok := r.funcValues[key]; ok {
-		return targets
-	}
-	packages := slices.DeleteFunc(slices.Clone(r.prog.Source.Packages), func(p *source.Package) bool {
-		return p.Standard || home != anywhere && r.islandOfSource(p) != home
-	})
-	t := r.newTrace()
-	for _, idx := range r.open(packages, nil) {
-		for _, use := range idx.funcValues {
-			if typeid.MayMatch(typeid.Signature(use.value.Type()), sig) && r.canRun(use.at) {
-				t.back(use.value, use.at)
+// guessNode returns the node of every func value with a signature that reachable code outside the standard
+// library makes, or gets from there.
+func (g *Graph) guessNode(sig *types.Signature) *node {
+	return g.step(sources, guessStep(typeid.Of(sig)), func(t trace) {
+		indexes, _ := t.open(t.canSpell(sig), spelling(""))
+		for _, idx := range indexes {
+			for _, u := range idx.funcValues {
+				if typeid.MayMatch(typeid.Signature(u.value.Type()), sig) && t.canRun(u.at) {
+					t.back(u.value, u.at)
+				}
 			}
 		}
+	})
+}
+
+func (g *Graph) guessFuncs(sig *types.Signature) []Target {
+	targets := g.funcsAmong(g.solved(g.guessNode(sig)).AppendTo(nil), sig)
+	for i := range targets {
+		targets[i].Guessed = true
 	}
-	t.run()
-	var targets []Target
-	for _, target := range t.funcs {
-		if typeid.MayMatch(target.Func.Signature, sig) {
-			target.Guessed = true
-			targets = append(targets, target)
-		}
-	}
-	targets = r.keepOn(home, targets)
-	r.funcValues[key] = targets
 	return targets
 }
 
-// importerCanImplement reports whether a package that is out of view could define or pass a value for an
-// interface whose trace was lost.
-func (r *Graph) importerCanImplement(iface *types.Interface, within *ir.Function) bool {
-	if pkg := r.prog.Source.PackageOf(within); pkg == nil || !r.hasHiddenImporters(pkg) {
-		return false
-	}
-	for m := range iface.Methods() {
-		if !token.IsExported(m.Name()) {
-			return false
-		}
-	}
-	return true
-}
-
-func (r *Graph) hasHiddenImporters(pkg *source.Package) bool {
-	return r.prog.PackageView && pkg.Given && pkg.Name != "main"
-}
-
-// isExposed reports whether the exported declarations of a package lead to a type with a typeid.Owner.
-func (r *Graph) isExposed(pkg *source.Package, owner string) bool {
-	if seen, ok := r.exposed[pkg]; ok {
-		return seen[owner]
-	}
-	seen := map[string]bool{}
-	r.exposed[pkg] = seen
-	own := pkg.Types()
-	var visit func(types.Type)
-	visitIfExported := func(obj types.Object) {
-		if v, isVar := obj.(*types.Var); obj.Exported() || isVar && v.Embedded() {
-			visit(obj.Type())
-		}
-	}
-	visit = func(t types.Type) {
-		switch t := types.Unalias(t).(type) {
-		case *types.Named:
-			for arg := range t.TypeArgs().Types() {
-				visit(arg)
-			}
-			if name := typeid.Of(t.Origin()); t.Obj().Pkg() == own && !seen[name] {
-				seen[name] = true
-				visit(t.Origin().Underlying())
-				for m := range t.Origin().Methods() {
-					visitIfExported(m)
+// canSpell returns the packages outside the standard library that can have a value with a signature: those
+// above all its named types, and those with generic code.
+func (g *Graph) canSpell(sig *types.Signature) []*source.Package {
+	packages := g.Packages
+	for _, vars := range []*types.Tuple{sig.Params(), sig.Results()} {
+		for v := range vars.Variables() {
+			if named, ok := types.Unalias(innermost(v.Type())).(*types.Named); ok && named.Obj().Pkg() != nil {
+				if above := g.dependentsOf(g.prog.Source.Package(named.Obj().Pkg().Path())); len(above) < len(packages) {
+					packages = above
 				}
 			}
-		case *types.Struct:
-			seen[typeid.Owner(t)] = true
-			for f := range t.Fields() {
-				visitIfExported(f)
-			}
-		case *types.Interface:
-			for m := range t.Methods() {
-				visitIfExported(m)
-			}
-		case *types.Signature:
-			visit(t.Params())
-			visit(t.Results())
-		case *types.Tuple:
-			for v := range t.Variables() {
-				visit(v.Type())
-			}
-		case *types.Map:
-			visit(t.Key())
-			visit(t.Elem())
-		case interface{ Elem() types.Type }:
-			visit(t.Elem())
 		}
 	}
-	for _, name := range own.Scope().Names() {
-		visitIfExported(own.Scope().Lookup(name))
+	generic := g.Reach().GenericPackages()
+	return slices.DeleteFunc(slices.Clone(g.Packages), func(pkg *source.Package) bool {
+		return pkg.Tier() == source.Standard || !generic[pkg.Package] && !slices.Contains(packages, pkg)
+	})
+}
+
+// mayBeMade reports whether a func value whose trace is lost may be one that package reflect made. That
+// takes a trace that leads to reflection, or an assertion of its type on what reflection gave.
+func (g *Graph) mayBeMade(n *node, sig *types.Signature) bool {
+	if _, close := g.reflection(nil); close&machine.MakesFuncs == 0 {
+		return false
 	}
-	return seen[owner]
+	if n.facts.Has(reflected) {
+		return true
+	}
+	indexes, _ := g.open(g.canSpell(sig), spelling(""))
+	for _, idx := range indexes {
+		for _, v := range idx.assertedFuncs {
+			if typeid.MayMatch(typeid.Signature(v.Type()), sig) && g.solved(g.originNode(Origin{value: v})).Has(reflected) {
+				return true
+			}
+		}
+	}
+	return false
 }

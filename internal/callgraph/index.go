@@ -1,8 +1,8 @@
 package callgraph
 
 import (
-	"go/token"
 	"go/types"
+	"maps"
 	"slices"
 
 	"honnef.co/go/tools/go/ir"
@@ -11,28 +11,12 @@ import (
 	"github.com/zeroalloc/zeroalloc/internal/load/typeid"
 )
 
-// A field is a field of all structs of a type.
-type field struct {
-	owner     string // typeid.Owner
-	index     int
-	name      string
-	pkg       string // that declares it
-	ownerName string // without its package; "" for a struct without a name
-}
+// Indexes holds what is worked out of each package's source alone. It stays true as long as that does.
+type Indexes map[*source.Package]*index
 
-func fieldOf(owner types.Type, i int) field {
-	f := field{owner: typeid.Owner(owner), index: i}
-	if s := typeid.Struct(owner); s != nil {
-		if f.name = s.Field(i).Name(); s.Field(i).Pkg() != nil {
-			f.pkg = s.Field(i).Pkg().Path()
-		}
-	}
-	if named, ok := types.Unalias(typeid.Deref(owner)).(*types.Named); ok {
-		f.ownerName = named.Obj().Name()
-	} else if token.IsExported(f.name) {
-		f.pkg = "" // any package can spell the same type
-	}
-	return f
+// KeepOnly drops the indexes of packages that are not in a program.
+func (all Indexes) KeepOnly(src *source.Program) {
+	maps.DeleteFunc(all, func(pkg *source.Package, _ *index) bool { return src.Package(pkg.Path) != pkg })
 }
 
 // A use is an operand of an instruction.
@@ -41,248 +25,212 @@ type use struct {
 	at    ir.Instruction
 }
 
-// An index lists where one package uses the things that have no ir.Value.Referrers.
+// A typeArgument is a type that some generic function is instantiated with.
+type typeArgument struct {
+	typ        types.Type
+	of         *types.Func
+	mayBeBoxed bool
+}
+
+// An index lists where one package refers to the things that have no ir.Value.Referrers.
 type index struct {
-	structs      map[string][]ir.Instruction // FieldAddr, Field and CompositeValue, by typeid.Owner
-	punned       map[string]bool             // structs that are viewed as another type, by typeid.Owner
-	converted    map[string][]types.Type     // the structs that one is converted to or from, by typeid.Owner
+	structs      map[string][]ir.Instruction // FieldAddr, Field and CompositeValue, by Graph.structKey
 	globals      map[string][]use            // by qualified name
 	funcs        map[string][]use            // by typeid.Func
 	invokes      map[string][]ir.CallInstruction
-	methodValues map[string][]use               // of interface methods, by name
-	boxes        map[string][]*ir.MakeInterface // of named types that carry, by typeid.Owner
-	funcValues   []use                          // that are made here, or come from another package
+	methodValues map[string][]use // of interface methods, by name
+	funcValues   []use            // that are made here, or come from the standard library
 
-	pending []*source.Postponed // functions that are not listed yet
-	words   map[string]bool     // that none of those mentions
+	assertedFuncs []ir.Value
+
+	// Only of the user's packages.
+	converted     map[string][]types.Type // the structs that one is converted to or from, by Graph.structKey
+	shapes        map[string]string       // for each shape of struct: its one type, or "" if it has several
+	boxes         []box
+	typeArguments []typeArgument
+
+	punned   map[string]bool     // shapes of structs; nil until it is asked for
+	pending  []*source.Postponed // functions that are not listed yet
+	filtered map[source.Filter]bool
 }
 
-func globalName(g *ir.Global) string { return g.Pkg.Pkg.Path() + "." + g.Name() }
-
-// start lists the eager functions of a package.
-func (idx *index) start(pkg *source.Package, src *source.Program) {
-	*idx = index{
-		structs: map[string][]ir.Instruction{}, punned: map[string]bool{}, globals: map[string][]use{},
-		funcs: map[string][]use{}, invokes: map[string][]ir.CallInstruction{}, boxes: map[string][]*ir.MakeInterface{},
-		methodValues: map[string][]use{}, pending: slices.Clone(pkg.Postponed()), words: map[string]bool{},
-		converted: map[string][]types.Type{},
+func newIndex(pkg *source.Package, src *source.Program) *index {
+	idx := &index{
+		structs: map[string][]ir.Instruction{}, globals: map[string][]use{}, funcs: map[string][]use{},
+		invokes: map[string][]ir.CallInstruction{}, methodValues: map[string][]use{}, converted: map[string][]types.Type{},
+		shapes: map[string]string{}, pending: slices.Clone(pkg.Postponed()), filtered: map[source.Filter]bool{},
 	}
 	idx.add(pkg.EagerFuncs(), pkg, src)
-	if pkg.Standard {
-		idx.noteTwins(pkg.Types().Scope())
-	}
+	return idx
 }
 
-// noteTwins takes a struct type that is defined from another for punned, since the function that converts
-// one to the other may never be listed.
-func (idx *index) noteTwins(scope *types.Scope) {
-	first := map[*types.Struct]types.Type{}
-	for _, name := range scope.Names() {
-		if obj, ok := scope.Lookup(name).(*types.TypeName); ok && !obj.IsAlias() {
-			if s, ok := obj.Type().Underlying().(*types.Struct); ok && first[s] == nil {
-				first[s] = obj.Type()
-			} else if ok {
-				idx.punned[typeid.Owner(first[s])], idx.punned[typeid.Owner(obj.Type())] = true, true
-			}
+// complete lists the postponed functions that pass a filter. The zero filter passes all.
+func (idx *index) complete(filter source.Filter, pkg *source.Package, src *source.Program) {
+	var wanted []*source.Postponed
+	idx.pending = slices.DeleteFunc(idx.pending, func(d *source.Postponed) bool {
+		passes := filter == source.Filter{} || filter.PassesFunc(d)
+		if passes {
+			wanted = append(wanted, d)
 		}
-	}
+		return passes
+	})
+	idx.filtered[filter] = true
+	idx.add(pkg.Build(wanted), pkg, src)
+}
+
+func (idx *index) hasTwins(shape string) bool {
+	only, ok := idx.shapes[shape]
+	return ok && only == ""
+}
+
+// An indexer adds the functions of one package to its index.
+type indexer struct {
+	*index
+	src    *source.Program
+	isUser bool
+	keys   map[types.Type]string
 }
 
 func (idx *index) add(funcs []*ir.Function, pkg *source.Package, src *source.Program) {
-	owners := map[types.Type]string{}
-	addStruct := func(t types.Type, i int, instr ir.Instruction) {
-		if s := typeid.Struct(t); s == nil || i >= 0 && !carries(s.Field(i).Type()) {
-			return
-		}
-		t = typeid.Deref(t)
-		if owners[t] == "" {
-			owners[t] = typeid.Owner(t)
-		}
-		idx.structs[owners[t]] = append(idx.structs[owners[t]], instr)
-	}
+	x := indexer{idx, src, pkg.Tier() == source.User, map[types.Type]string{}}
 	var operands []*ir.Value
 	for _, fn := range funcs {
 		for instr := range source.Instructions(fn) {
-			switch instr := instr.(type) {
-			case *ir.FieldAddr:
-				addStruct(instr.X.Type(), instr.Field, instr)
-			case *ir.Field:
-				addStruct(instr.X.Type(), instr.Field, instr)
-			case *ir.CompositeValue:
-				addStruct(instr.Type(), -1, instr)
-			case *ir.ChangeType:
-				idx.noteConversion(instr.X.Type(), instr.Type(), pkg)
-			case *ir.Convert:
-				idx.notePun(instr.X.Type(), instr.Type(), pkg)
-				if !pkg.Standard {
-					idx.punWithin(instr.X.Type())
-					idx.punWithin(instr.Type())
-				}
-			case *ir.MultiConvert:
-				idx.notePun(instr.X.Type(), instr.Type(), pkg)
-			case *ir.MakeInterface:
-				if t := instr.X.Type(); carries(t) && !typeid.IsParam(t) {
-					idx.boxes[typeid.Owner(t)] = append(idx.boxes[typeid.Owner(t)], instr)
-				}
-			case *ir.MakeClosure:
-				idx.funcValues = append(idx.funcValues, use{instr, instr})
-			case ir.CallInstruction:
-				if m := instr.Common().Method; m != nil {
-					idx.invokes[m.Name()] = append(idx.invokes[m.Name()], instr)
-				}
-			}
-			if v, ok := instr.(ir.Value); ok && comesFromStandard(v, src) {
-				idx.funcValues = append(idx.funcValues, use{v, instr})
-			}
+			x.addInstruction(instr)
 			operands = instr.Operands(operands[:0])
 			for _, operand := range operands {
-				idx.noteOperand(operand, instr, pkg)
+				x.addOperand(operand, instr)
 			}
 		}
 	}
 }
 
-func (idx *index) noteOperand(operand *ir.Value, instr ir.Instruction, pkg *source.Package) {
+func (x indexer) addInstruction(instr ir.Instruction) {
+	switch instr := instr.(type) {
+	case *ir.FieldAddr:
+		x.addStruct(instr.X.Type(), instr)
+	case *ir.Field:
+		x.addStruct(instr.X.Type(), instr)
+	case *ir.CompositeValue:
+		x.addStruct(instr.Type(), instr)
+	case *ir.ChangeType:
+		x.addConversion(instr.X.Type(), instr.Type())
+	case *ir.MultiConvert:
+		x.addConversion(instr.X.Type(), instr.Type())
+	case *ir.TypeAssert, *ir.TypeSwitch:
+		eachOutcome(instr, func(v ir.Value) {
+			if typeid.IsFunc(v.Type()) {
+				x.assertedFuncs = append(x.assertedFuncs, v)
+			}
+		})
+	case *ir.MakeInterface:
+		if x.isUser {
+			x.boxes = append(x.boxes, box{instr.X, instr})
+		}
+	case ir.CallInstruction:
+		if m := instr.Common().Method; m != nil {
+			x.invokes[m.Name()] = append(x.invokes[m.Name()], instr)
+		}
+	}
+	if v, ok := instr.(ir.Value); ok && comesFromStandard(v, x.src) {
+		x.funcValues = append(x.funcValues, use{v, instr})
+	}
+}
+
+// key returns the Graph.structKey of the struct that t is or points to, or "".
+func (x indexer) key(t types.Type) string {
+	t = typeid.Deref(t)
+	key, ok := x.keys[t]
+	if s := typeid.Struct(t); !ok && s != nil && s.NumFields() > 0 {
+		f := fieldOf(t, 0)
+		if key = f.shape; x.src.Package(f.Pkg).Tier() == source.User {
+			key = f.owner
+		}
+		if only, seen := x.shapes[f.shape]; !seen {
+			x.shapes[f.shape] = f.owner
+		} else if only != f.owner {
+			x.shapes[f.shape] = ""
+		}
+		x.keys[t] = key
+	}
+	return key
+}
+
+func (x indexer) addStruct(t types.Type, instr ir.Instruction) {
+	if key := x.key(t); key != "" {
+		x.structs[key] = append(x.structs[key], instr)
+	}
+}
+
+// addConversion records that two struct types, or pointers to them, share their fields.
+func (x indexer) addConversion(from, to types.Type) {
+	if a, b := x.key(from), x.key(to); x.isUser && a != b && a != "" && b != "" {
+		x.converted[a], x.converted[b] = append(x.converted[a], to), append(x.converted[b], from)
+	}
+}
+
+func (x indexer) addOperand(operand *ir.Value, instr ir.Instruction) {
 	switch v := (*operand).(type) {
 	case *ir.Global:
-		if carries(v.Type()) {
-			idx.globals[globalName(v)] = append(idx.globals[globalName(v)], use{v, instr})
-		}
+		name := source.GlobalName(v)
+		x.globals[name] = append(x.globals[name], use{v, instr})
 	case *ir.Function:
 		if f, ok := v.Object().(*types.Func); ok {
-			idx.funcs[typeid.Func(f)] = append(idx.funcs[typeid.Func(f)], use{v, instr})
-			idx.noteTypeArgs(f, v.TypeArgs(), pkg)
+			name := typeid.Func(f)
+			x.funcs[name] = append(x.funcs[name], use{v, instr})
+			x.addTypeArguments(f, source.TypeArgsOf(v))
 			if recv := f.Signature().Recv(); recv != nil && types.IsInterface(recv.Type()) {
-				idx.methodValues[f.Name()] = append(idx.methodValues[f.Name()], use{v, instr})
+				x.methodValues[f.Name()] = append(x.methodValues[f.Name()], use{v, instr})
 			}
 		}
-		_, isClosure := instr.(*ir.MakeClosure)
-		if call, isCall := instr.(ir.CallInstruction); !isClosure && (!isCall || operand != &call.Common().Value) {
-			idx.funcValues = append(idx.funcValues, use{v, instr})
+		if closure, ok := instr.(*ir.MakeClosure); ok && operand == &closure.Fn {
+			x.funcValues = append(x.funcValues, use{closure, closure})
+		} else if call, isCall := instr.(ir.CallInstruction); !isCall || operand != &call.Common().Value {
+			x.funcValues = append(x.funcValues, use{v, instr})
 		}
 	}
 }
 
-// noteTypeArgs records that a struct shares its fields with a type parameter that stands for it, if the
-// constraint spells them out. Generic code can then set them in a literal, or by a conversion.
-func (idx *index) noteTypeArgs(f *types.Func, args []types.Type, pkg *source.Package) {
-	if len(args) == 0 {
+// addTypeArguments records an instantiation. A struct shares its fields with a type parameter that stands
+// for it, if the constraint spells them out: generic code can then set them in a literal, or by a conversion.
+func (x indexer) addTypeArguments(f *types.Func, args []types.Type) {
+	if len(args) == 0 || !x.isUser {
 		return
 	}
 	sig := f.Origin().Signature()
 	params := slices.AppendSeq(slices.Collect(sig.RecvTypeParams().TypeParams()), sig.TypeParams().TypeParams())
 	for i, param := range params[:min(len(params), len(args))] {
-		if typeid.Struct(param) != nil {
-			idx.noteConversion(args[i], param, pkg)
-		}
-	}
-}
-
-// noteConversion records that two struct types, or pointers to them, share their fields.
-func (idx *index) noteConversion(from, to types.Type, pkg *source.Package) {
-	if typeid.Struct(from) == nil || typeid.Struct(to) == nil {
-		idx.notePun(from, to, pkg)
-	} else if a, b := typeid.Owner(from), typeid.Owner(to); a != b {
-		idx.converted[a], idx.converted[b] = append(idx.converted[a], to), append(idx.converted[b], from)
-	}
-}
-
-// notePun records a conversion after which the fields of one struct type are reached by another's names.
-// The standard library hides pointers from escape analysis that way, and writes nothing through them.
-func (idx *index) notePun(from, to types.Type, pkg *source.Package) {
-	if typeid.Struct(from) == nil && typeid.Struct(to) == nil || typeid.Owner(from) == typeid.Owner(to) ||
-		types.IsInterface(to) || typeid.Struct(to) == nil && pkg.Standard {
-		return
-	}
-	for _, t := range []types.Type{from, to} {
-		if typeid.Struct(t) != nil {
-			idx.punned[typeid.Owner(t)] = true
-		}
-	}
-}
-
-// punWithin takes for punned the structs that lie in the memory behind a pointer that is converted to or
-// from unsafe.Pointer, at any depth.
-func (idx *index) punWithin(pointer types.Type) {
-	var within func(types.Type)
-	within = func(t types.Type) {
-		switch u := t.Underlying().(type) {
-		case *types.Array:
-			within(u.Elem())
-		case *types.Struct:
-			idx.punned[typeid.Owner(t)] = true
-			for f := range u.Fields() {
-				within(f.Type())
-			}
-		}
-	}
-	if p, ok := pointer.Underlying().(*types.Pointer); ok {
-		if slice, ok := p.Elem().Underlying().(*types.Slice); ok {
-			within(slice.Elem())
-		}
-		within(p.Elem())
+		x.addConversion(args[i], param)
+		path := f.Pkg().Path()
+		x.typeArguments = append(x.typeArguments, typeArgument{args[i], f, path != "slices" && path != "maps"})
 	}
 }
 
 // comesFromStandard reports whether v is a func value that a standard package returns or holds.
 func comesFromStandard(v ir.Value, src *source.Program) bool {
-	var from types.Object
-	whole := v
-	if part, ok := v.(*ir.Extract); ok {
-		whole = part.Tuple
+	if v.Type() == nil {
+		return false
 	}
-	switch whole := whole.(type) {
+	if _, isFunc := v.Type().Underlying().(*types.Signature); !isFunc {
+		return false
+	}
+	var from types.Object
+	if part, ok := v.(*ir.Extract); ok {
+		v = part.Tuple
+	}
+	switch v := v.(type) {
 	case *ir.Call:
-		if whole.Call.IsInvoke() {
-			from = whole.Call.Method
-		} else if callee := whole.Call.StaticCallee(); callee != nil {
+		if v.Call.IsInvoke() {
+			from = v.Call.Method
+		} else if callee := v.Call.StaticCallee(); callee != nil {
 			from = callee.Object()
 		}
 	case *ir.Load:
-		if g, ok := whole.X.(*ir.Global); ok {
+		if g, ok := v.X.(*ir.Global); ok {
 			from = g.Object()
-		} else if f, ok := whole.X.(*ir.FieldAddr); ok && typeid.Struct(f.X.Type()) != nil {
+		} else if f, ok := v.X.(*ir.FieldAddr); ok && typeid.Struct(f.X.Type()) != nil {
 			from = typeid.Struct(f.X.Type()).Field(f.Field)
 		}
 	}
-	if from == nil || from.Pkg() == nil {
-		return false
-	}
-	pkg := src.Package(from.Pkg().Path())
-	_, isFunc := v.Type().Underlying().(*types.Signature)
-	return isFunc && pkg != nil && pkg.Standard
-}
-
-// carries reports whether a value of type t is or holds a func or interface value, other than in a struct
-// field, which is a place of its own.
-func carries(t types.Type) bool { return carriesWithin(t, 8) }
-
-func carriesWithin(t types.Type, depth int) bool {
-	if depth == 0 { // a type may be its own element
-		return true
-	}
-	switch u := t.Underlying().(type) {
-	case *types.Signature, *types.Interface:
-		return true
-	case *types.Tuple:
-		return slices.ContainsFunc(slices.Collect(u.Variables()), func(v *types.Var) bool { return carries(v.Type()) })
-	case *types.Map:
-		return carriesWithin(u.Key(), depth-1) || carriesWithin(u.Elem(), depth-1)
-	case interface{ Elem() types.Type }:
-		return carriesWithin(u.Elem(), depth-1)
-	}
-	return false
-}
-
-// isShared reports whether what a value of type t carries can be changed through a copy of it.
-func isShared(t types.Type) bool {
-	switch u := t.Underlying().(type) {
-	case *types.Signature:
-		return false
-	case *types.Interface:
-		return typeid.IsParam(t) && !typeid.IsFunc(t)
-	case *types.Array:
-		return isShared(u.Elem())
-	}
-	return carries(t)
+	return from != nil && from.Pkg() != nil && src.Package(from.Pkg().Path()).Tier() == source.Standard
 }

@@ -18,7 +18,7 @@ type Finding struct {
 	Expr     string // the expression at Pos, shortened
 	Root     string // a marked function that reaches Pos, as Message spells it; "" if none is needed
 	Chain    []Step // from the root down to the allocation, or the story of a lifetime finding
-	Sites    []Site // what allocates: Pos itself, or all that lies under the call at Pos, the one in Message first
+	Sites    []Site // what allocates: Pos itself, or a witness under the call at Pos, and the other sites there if asked for
 	Why      []Step // what forces the value to the heap, when that was asked
 	Remedy   string
 	Fix      *Fix // an edit that cannot change behaviour, or nil
@@ -60,6 +60,26 @@ type Report struct {
 	Findings []Finding
 	Summary  Summary
 	Roots    []Root // only when asked for
+
+	Explanations []Explanation // of one line, when that is asked for
+}
+
+// Add adds the report on another part of a program.
+func (r *Report) Add(more Report) {
+	r.Findings, r.Roots = append(r.Findings, more.Findings...), append(r.Roots, more.Roots...)
+	r.Explanations = append(r.Explanations, more.Explanations...)
+	r.Summary.Roots += more.Summary.Roots
+	r.Summary.Functions += more.Summary.Functions
+	r.Summary.Waived += more.Summary.Waived
+	r.Summary.Tolerated += more.Summary.Tolerated
+	r.Summary.Uninstantiated += more.Summary.Uninstantiated
+}
+
+// An Explanation says why a site or a call passes or fails.
+type Explanation struct {
+	Pos     token.Position
+	Text    string
+	Details []Step
 }
 
 // A Summary counts what was checked.
@@ -82,6 +102,7 @@ type Root struct {
 	Findings  int
 	Tolerated int
 	Waivers   []Waiver
+	RestsOn   []Step // why each tolerated finding stops in a steady state
 }
 
 // A Waiver is a directive that hides code under a root.

@@ -19,7 +19,7 @@ import (
 // A Root is a function of the user's that runs in a frame.
 type Root = escape.Root
 
-// Input is the program to check.
+// Input is the component of a program to check.
 type Input struct {
 	Program *program.Program
 	Flow    *callgraph.Graph
@@ -32,8 +32,8 @@ type Input struct {
 // Check returns the lifetime findings, and the number that an allow waived.
 func Check(in Input) (findings []finding.Finding, waived int) {
 	list := verdict.NewList(in.Program, in.Policy)
-	places := scratch.Find(in.Program.Source)
-	index := reach.New(in.Program, places)
+	places := scratch.Find(in.Flow.Packages)
+	index := reach.New(in.Program, in.Flow.Packages, places)
 	users := index.ArenaUsers()
 	arenas := usage.New(in.Program, in.Flow, users)
 	if len(users) > 0 {

@@ -18,10 +18,12 @@ import (
 // An Env is a function in one context.
 type Env struct {
 	Fn    *ir.Function
-	Types typeid.Args
+	Types *Instance
 
 	world   *World
 	context Context
+	depth   int           // of calls that are evaluated for their results, from the function that is being checked
+	results []Value       // nil until they are asked for
 	live    []bool        // by block; nil until solved
 	skipped []edge        // between live blocks, but never taken
 	taken   map[edge]bool // only while solving
@@ -36,19 +38,6 @@ type Env struct {
 }
 
 type edge struct{ from, to *ir.BasicBlock }
-
-func newEnv(w *World, fn *ir.Function, c Context) *Env {
-	e := &Env{Fn: fn, world: w, context: c}
-	if c.Outer != nil {
-		e.Types = c.Outer.Types
-	} else if params := fn.TypeParams(); len(c.TypeArgs) > 0 && params.Len() == len(c.TypeArgs) {
-		e.Types = typeid.Args{}
-		for i, arg := range c.TypeArgs {
-			e.Types[params.At(i)] = arg
-		}
-	}
-	return e
-}
 
 // solve finds the edges that can be taken. It starts with none and adds those that the values so far
 // allow, until nothing changes, so a loop that is never entered adds nothing to the values it would change.
@@ -85,7 +74,7 @@ func (e *Env) solve() {
 			}
 		}
 	}
-	e.taken, e.solving = nil, false
+	e.taken, e.solving, e.values = nil, false, nil
 }
 
 // isTaken reports whether control can pass from one block to another.
@@ -96,12 +85,15 @@ func (e *Env) isTaken(from, to *ir.BasicBlock) bool {
 	return e.live[from.Index] && e.live[to.Index] && !slices.Contains(e.skipped, edge{from, to})
 }
 
-// Forget frees what can be worked out again, which is more than the function's IR takes.
-func (e *Env) Forget() {
-	if !e.solving {
-		e.values, e.prover, e.builtins = nil, nil, nil
-	}
+// IsTaken reports whether control can pass from one block to another.
+func (e *Env) IsTaken(from, to *ir.BasicBlock) bool {
+	e.solve()
+	return e.isTaken(from, to)
 }
+
+// Forget frees what can be worked out again, which is more than the function's IR takes. The answers to a
+// series of questions that starts after it do not depend on those before.
+func (e *Env) Forget() { e.values, e.prover, e.builtins = nil, nil, nil }
 
 func reversePostorder(fn *ir.Function) []*ir.BasicBlock {
 	var order []*ir.BasicBlock
@@ -158,9 +150,6 @@ func (e *Env) IsLive(b *ir.BasicBlock) bool {
 // Value returns what is known of v.
 func (e *Env) Value(v ir.Value) Value {
 	e.solve()
-	if e.solving { // asked by a callee that is evaluated on the way
-		return Value{}
-	}
 	return e.value(v)
 }
 
@@ -177,7 +166,7 @@ func (e *Env) Prover() *proof.Prover {
 				if src.PackageOf(within) == nil {
 					return nil, false
 				}
-				callees, complete := e.world.flow.Callees(call, within)
+				callees, complete := e.world.graph.Callees(call, within)
 				for _, callee := range callees {
 					bodies = append(bodies, callee.Body)
 				}
@@ -237,41 +226,57 @@ func boundsOf(v Value) proof.Bounds {
 func (e *Env) Argument(v ir.Value, call ir.Instruction) Value {
 	arg := e.Value(v)
 	if arg.Func == nil && arg.Type == nil && arg.Nil != IsNil && !arg.HasOrigin() && isDispatched(v.Type()) {
-		arg.Origin = callgraph.Value(v)
+		arg.Origin = callgraph.ValueOrigin(v)
 	}
-	if arg.Const == nil && arg.Nil != IsNil && hasLength(v.Type()) && !e.isRecursion(call) && e.MayBeBounded(v) {
+	given := arg.Bounds
+	if arg.Const == nil && arg.Nil != IsNil && hasLength(v.Type()) && e.MayBeBounded(v) {
 		b, unknown := e.Prover().Bounds(v, call), proof.Unbounded()
 		if b.Value = unknown.Value; b.Len.Max < unknown.Len.Max || b.Room > 0 {
 			arg.Bounds = &b
 		}
 	}
-	if arg.Const == nil && arg.Bounds == nil && !e.solving {
+	if arg.Const == nil && arg.Bounds == nil {
 		if r := e.rangeOf(v); r != nil && r.Max != math.MaxInt64 {
 			arg.Bounds = &proof.Bounds{Value: *r, Len: proof.Unbounded().Len}
+		}
+	}
+	if arg.Bounds != nil && (given == nil || *given != *arg.Bounds) {
+		if age := e.ageOfOperands(v, map[ir.Value]bool{}); age > 0 {
+			arg.age = age + ageOfBounds
 		}
 	}
 	return arg
 }
 
-// isRecursion reports whether the function calls itself, and has many contexts already. Bounds that grow
-// with each call would use up the rest.
-func (e *Env) isRecursion(instr ir.Instruction) bool {
-	const few = 4
-	call, ok := instr.(ir.CallInstruction)
-	if !ok || e.world.contexts[e.Fn] < few || call.Common().StaticCallee() == nil {
-		return false
+// ageOfOperands returns the age of the oldest parameter that v may be computed from.
+func (e *Env) ageOfOperands(v ir.Value, seen map[ir.Value]bool) (age uint8) {
+	const limit = 64
+	if v == nil || seen[v] {
+		return 0
 	}
-	callee := call.Common().StaticCallee()
-	return callee.Name() == e.Fn.Name() && e.world.src.Body(callee) == e.Fn
+	seen[v] = true
+	instr, isComputed := v.(ir.Instruction)
+	switch {
+	case len(seen) > limit:
+		for _, arg := range e.context.Args {
+			age = max(age, arg.age)
+		}
+	case isComputed:
+		for _, operand := range instr.Operands(nil) {
+			age = max(age, e.ageOfOperands(*operand, seen))
+		}
+	}
+	return max(age, e.value(v).age)
 }
 
 // isDispatched reports whether values of type t, or its elements, can be called or have methods called.
+// Errors are left out: they are passed everywhere, and seldom called.
 func isDispatched(t types.Type) bool {
 	if slice, ok := t.Underlying().(*types.Slice); ok {
 		t = slice.Elem()
 	}
 	iface, ok := t.Underlying().(*types.Interface)
-	return typeid.IsFunc(t) || ok && iface.NumMethods() > 0 && typeid.IsInterface(t)
+	return typeid.IsFunc(t) || ok && iface.NumMethods() > 0 && typeid.IsInterface(t) && !typeid.IsError(t)
 }
 
 func hasLength(t types.Type) bool {
@@ -306,7 +311,7 @@ func (e *Env) Choices(v ir.Value) []Value {
 				}
 			}
 		default:
-			all = append(all, Value{Origin: callgraph.Value(v)})
+			all = append(all, Value{Origin: callgraph.ValueOrigin(v)})
 		}
 	}
 	visit(v)
@@ -314,33 +319,4 @@ func (e *Env) Choices(v ir.Value) []Value {
 }
 
 // Concrete returns t with its type arguments in place, or nil if some are not known.
-func (e *Env) Concrete(t types.Type) types.Type {
-	if e != nil {
-		t = e.Types.Apply(t)
-	}
-	if typeid.IsGeneric(t) {
-		return nil
-	}
-	return t
-}
-
-// Enter returns the context in which a func value runs, given its arguments.
-func (v Value) Enter(args []Value) Context {
-	c := Context{Args: args}
-	if v.Func.Parent() != nil {
-		c.Closure, c.Outer = v.Closure, v.Env
-		return c
-	}
-	for _, arg := range TypeArgsOf(v.Func) {
-		c.TypeArgs = append(c.TypeArgs, v.Env.Concrete(arg))
-	}
-	return c
-}
-
-// TypeArgsOf returns the type arguments of an instance, or of the receiver of a method value.
-func TypeArgsOf(fn *ir.Function) []types.Type {
-	if f, ok := fn.Object().(*types.Func); ok && typeid.Receiver(f) != nil && len(fn.TypeArgs()) == 0 {
-		return slices.Collect(typeid.Receiver(f).TypeArgs().Types())
-	}
-	return fn.TypeArgs()
-}
+func (e *Env) Concrete(t types.Type) types.Type { return e.Types.Concrete(t) }

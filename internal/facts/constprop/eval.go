@@ -1,13 +1,14 @@
 package constprop
 
 import (
+	"cmp"
 	"go/constant"
-	"go/token"
 	"go/types"
 	"slices"
 
 	"honnef.co/go/tools/go/ir"
 
+	"github.com/zeroalloc/zeroalloc/internal/callgraph"
 	"github.com/zeroalloc/zeroalloc/internal/load/source"
 	"github.com/zeroalloc/zeroalloc/internal/load/typeid"
 )
@@ -75,11 +76,15 @@ func (e *Env) eval(v ir.Value) Value {
 	case *ir.ChangeInterface:
 		return e.value(v.X)
 	case *ir.Convert:
-		return e.integer(e.value(v.X).Const, v.Type())
+		converted := e.integer(e.value(v.X).Const, v.Type())
+		if converted.Const != nil {
+			converted.age = e.value(v.X).age
+		}
+		return converted
 	case *ir.UnOp:
-		return e.unary(v)
+		return e.unary(v).from(e.value(v.X))
 	case *ir.BinOp:
-		return e.binary(v)
+		return e.binary(v).from(e.value(v.X), e.value(v.Y))
 	case *ir.Phi:
 		var choices []Value
 		for i, choice := range v.Edges {
@@ -101,11 +106,11 @@ func (e *Env) eval(v ir.Value) Value {
 	case *ir.Field:
 		return e.value(v.X).field(v.Field)
 	case *ir.Load:
-		return e.load(v.X)
+		return e.loaded(v)
 	case *ir.IndexAddr:
-		return Value{Origin: e.value(v.X).Origin}
+		return e.value(v.X).originOnly()
 	case *ir.Slice:
-		slice := Value{Origin: e.value(v.X).Origin}
+		slice := e.value(v.X).originOnly()
 		if _, ofArray := v.X.Type().Underlying().(*types.Pointer); ofArray {
 			slice.Nil = NotNil
 		}
@@ -116,24 +121,13 @@ func (e *Env) eval(v ir.Value) Value {
 	return Value{}
 }
 
-func (e *Env) load(addr ir.Value) Value {
-	if field, ok := addr.(*ir.FieldAddr); ok {
-		return e.load(field.X).field(field.Field)
-	}
-	switch env, stored := e.Cell(addr); {
-	case stored == nil:
-		return Value{Origin: e.value(addr).Origin}
-	case env == e:
-		return e.value(stored)
-	default:
-		return env.Value(stored)
-	}
-}
-
 func (e *Env) function(fn *ir.Function, closure *ir.MakeClosure) Value {
-	v := Value{Nil: NotNil, Func: fn, Closure: closure}
-	if closure != nil || e.Types != nil && (fn.Parent() != nil || source.IsWrapper(fn) || slices.ContainsFunc(TypeArgsOf(fn), typeid.IsGeneric)) {
-		v.Env = e
+	v := Value{Nil: NotNil, Func: fn, Closure: closure, Fields: e.captured(closure)}
+	if fn.Parent() != nil || source.IsWrapper(fn) || slices.ContainsFunc(source.TypeArgsOf(fn), typeid.IsGeneric) {
+		v.Types = e.Types
+	}
+	if fn.Parent() != nil && fn.Pkg != nil && fn.Pkg.Pkg.Path() == "iter" {
+		v.Maker = e
 	}
 	return v
 }
@@ -148,6 +142,8 @@ func (e *Env) box(x ir.Value) Value {
 		return Value{Nil: NotNil}
 	case types.IsInterface(t):
 		return inner
+	case inner.Func == nil && typeid.IsFunc(t):
+		inner = Value{Origin: cmp.Or(inner.Origin, callgraph.ValueOrigin(x)), age: inner.age}
 	case inner.Func == nil:
 		return Value{Nil: NotNil, Type: t}
 	}
@@ -191,12 +187,12 @@ func (e *Env) extract(v *ir.Extract) Value {
 		switch {
 		case v.Index == 1 && ok:
 			return Value{Const: constant.MakeBool(holds)}
-		case v.Index == 1 && e.alwaysUpgrades(tuple, v):
+		case v.Index == 1 && e.assertionHolds(tuple, v):
 			return Value{Const: constant.MakeBool(true)}
 		case v.Index == 0 && ok && holds:
 			return e.asserted(tuple.X, tuple.AssertedType)
 		case v.Index == 0 && typeid.IsInterface(v.Type()):
-			return Value{Origin: e.value(tuple.X).Origin}
+			return e.value(tuple.X).originOnly()
 		}
 	case *ir.TypeSwitch:
 		if v.Index > 0 { // only used under its own case
@@ -218,9 +214,9 @@ func (e *Env) extract(v *ir.Extract) Value {
 // function of the same package makes of known arguments; other packages are not loaded for that.
 func (e *Env) result(call *ir.Call, i int) Value {
 	if source.Builtin(&call.Call) == "len" {
-		return length(e.value(call.Call.Args[0]))
+		return length(e.value(call.Call.Args[0])).from(e.value(call.Call.Args[0]))
 	}
-	if call.Call.IsInvoke() || source.Builtin(&call.Call) != "" || e.world.depth == maxResultDepth {
+	if call.Call.IsInvoke() || source.Builtin(&call.Call) != "" || e.depth == maxResultDepth {
 		return Value{}
 	}
 	callee := e.value(call.Call.Value)
@@ -235,29 +231,33 @@ func (e *Env) result(call *ir.Call, i int) Value {
 		args[i] = e.value(arg)
 	}
 	src, resultType := e.world.src, call.Call.Signature().Results().At(i).Type()
-	if !typeid.IsFunc(resultType) && (src.PackageOf(callee.Func) != src.PackageOf(e.Fn) ||
-		len(args) > 0 && !slices.ContainsFunc(args, func(v Value) bool { return v.Const != nil || v.Nil == IsNil || v.Type != nil })) {
+	isKnown := func(v Value) bool { return v.Const != nil || v.Nil == IsNil || v.Type != nil }
+	isFlag := src.PackageOf(callee.Func).Tier() == source.User && resultType == types.Typ[types.Bool] // it may read an option
+	if !typeid.IsFunc(resultType) && !isFlag && (src.PackageOf(callee.Func) != src.PackageOf(e.Fn) || len(args) > 0 && !slices.ContainsFunc(args, isKnown)) {
 		return Value{}
 	}
 	body := src.Body(callee.Func)
 	if body == nil || body.Recover != nil { // a deferred call may change the results
 		return Value{}
 	}
-	e.world.depth++
-	defer func() { e.world.depth-- }()
-	env := e.world.Env(body, callee.Enter(args))
-	if env.solving {
-		return Value{}
-	}
-	var choices []Value
-	for b := range body.Returns() {
-		if env.IsLive(b) {
-			choices = append(choices, env.value(b.Control().(*ir.Return).Results[i]))
+	return e.world.env(body, callee.Enter(args), e.depth+1).returned()[i]
+}
+
+// returned returns what holds of each result.
+func (e *Env) returned() []Value {
+	if e.results == nil {
+		for i := range e.Fn.Signature.Results().Len() {
+			var choices []Value
+			for b := range e.Fn.Returns() {
+				if e.IsLive(b) {
+					choices = append(choices, e.value(b.Control().(*ir.Return).Results[i]))
+				}
+			}
+			e.results = append(e.results, join(choices))
 		}
+		e.Forget()
 	}
-	result := join(choices)
-	result.Transient = false
-	return result
+	return e.results
 }
 
 func length(v Value) Value {
@@ -265,29 +265,4 @@ func length(v Value) Value {
 		return Value{Const: constant.MakeInt64(b.Len.Min)}
 	}
 	return Value{}
-}
-
-// join returns what holds of all choices.
-func join(choices []Value) Value {
-	if len(choices) == 0 {
-		return Value{}
-	}
-	all := choices[0]
-	for _, v := range choices[1:] {
-		if v == all {
-			continue
-		}
-		var both Value
-		if equal, _ := compare(all, token.EQL, v); equal {
-			both.Const = v.Const
-		}
-		if all.Nil == v.Nil {
-			both.Nil = v.Nil
-		}
-		if all.Origin == v.Origin {
-			both.Origin = v.Origin
-		}
-		all = both
-	}
-	return all
 }

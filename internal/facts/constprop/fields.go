@@ -3,7 +3,6 @@ package constprop
 import (
 	"go/constant"
 	"go/types"
-	"slices"
 
 	"honnef.co/go/tools/go/ir"
 )
@@ -19,13 +18,9 @@ func (e *Env) literal(t types.Type, values []ir.Value) Value {
 	for i, v := range values {
 		if v != nil && isSwitch(s.Field(i).Type()) {
 			fields[i] = e.value(v)
-			fields[i].Transient = false
 		}
 	}
-	if !slices.ContainsFunc(fields, func(v Value) bool { return v != Value{} }) {
-		return Value{}
-	}
-	return Value{Fields: &fields}
+	return Value{Fields: listOf(fields)}
 }
 
 // zero returns what is known of the zero value of a struct.

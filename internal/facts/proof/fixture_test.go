@@ -84,7 +84,7 @@ func stackBuffers(t *testing.T) map[fileLine]int64 {
 	if err != nil {
 		t.Fatal(err)
 	}
-	code, err := machine.Load(builds[0])
+	code, err := machine.Load(builds[0], nil)
 	if err != nil {
 		t.Fatal(err)
 	}

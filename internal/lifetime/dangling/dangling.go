@@ -70,7 +70,7 @@ func Check(in Input, list *verdict.List) {
 		Input: in, list: list, summaries: map[*ir.Function]map[variant]*summary{}, callees: map[ir.CallInstruction]callees{},
 		keys: map[string]path{}, isEmptied: map[*scratch.Var]bool{}, cited: map[ir.Instruction]bool{},
 	}
-	a.hasMarks = slices.ContainsFunc(in.Program.Source.Packages, func(pkg *source.Package) bool {
+	a.hasMarks = slices.ContainsFunc(in.Flow.Packages, func(pkg *source.Package) bool {
 		return in.Program.IsOwn(pkg.Package) && len(pkg.Directives().Funcs) > 0
 	})
 	in.Reach.Propagate(func(fn *ir.Function) bool {

@@ -21,7 +21,7 @@ type traits struct {
 
 func (x *Index) surveyPackages() {
 	x.traits = make([]traits, len(x.prog.Source.Packages))
-	for _, pkg := range x.prog.Source.Packages {
+	for _, pkg := range x.packages {
 		if x.isClosed(pkg.Package) {
 			continue
 		}
@@ -49,7 +49,7 @@ func (x *Index) UsesArena(pkg *source.Package) bool {
 
 // ArenaUsers returns the packages that use arenas. New has loaded them.
 func (x *Index) ArenaUsers() []*source.Package {
-	return slices.DeleteFunc(slices.Clone(x.prog.Source.Packages), func(pkg *source.Package) bool { return !x.UsesArena(pkg) })
+	return slices.DeleteFunc(slices.Clone(x.packages), func(pkg *source.Package) bool { return !x.UsesArena(pkg) })
 }
 
 // IsNearArena is KnowsArena for the package of a function.

@@ -18,6 +18,7 @@ import (
 
 // An Index answers for one program.
 type Index struct {
+	packages    []*source.Package
 	prog        *program.Program
 	traits      []traits // by package index
 	compiled    map[*machine.Func]bool
@@ -45,9 +46,9 @@ type (
 )
 
 // New returns the index of a program.
-func New(prog *program.Program, places scratch.Vars) *Index {
+func New(prog *program.Program, packages []*source.Package, places scratch.Vars) *Index {
 	x := &Index{
-		prog: prog, places: places, takers: map[*ir.Function]bool{}, takingCalls: map[any]bool{},
+		prog: prog, packages: packages, places: places, takers: map[*ir.Function]bool{}, takingCalls: map[any]bool{},
 		compiled: map[*machine.Func]bool{}, library: map[string]bool{},
 		declared: map[any]*ir.Function{}, named: map[*ir.Function][]any{}, referrers: map[any][]*ir.Function{},
 		values: map[any]bool{}, outward: map[any]bool{}, meets: map[*ir.Function]bool{}, isDue: map[*ir.Function]bool{},
@@ -60,7 +61,7 @@ func New(prog *program.Program, places scratch.Vars) *Index {
 // Propagate calls analyse for each function of the user's that names one which releases, callees first. It
 // says whether that function's own callers can see a release. Where calls form a cycle, one may come up again.
 func (x *Index) Propagate(analyse func(*ir.Function) bool) {
-	rest := slices.DeleteFunc(slices.Clone(x.prog.Source.Packages), func(pkg *source.Package) bool {
+	rest := slices.DeleteFunc(slices.Clone(x.packages), func(pkg *source.Package) bool {
 		return !x.prog.IsOwn(pkg.Package) || pkg.Path == op.ArenaPath
 	})
 	for wanted := x.mayRelease; ; {

@@ -23,10 +23,10 @@ type Var struct {
 // Vars are those of a program, by owner and name.
 type Vars map[string]*Var
 
-// Find returns the scratch places of a program.
-func Find(src *source.Program) Vars {
+// Find returns the scratch places of some packages.
+func Find(packages []*source.Package) Vars {
 	vars := Vars{}
-	for _, pkg := range src.Packages {
+	for _, pkg := range packages {
 		if pkg.Standard {
 			continue
 		}

@@ -210,7 +210,7 @@ func (g *Graph) hasHiddenImporters(of *types.Package) bool {
 		return pkg == nil
 	}
 	if g.prog.PackageView {
-		return !slices.ContainsFunc(g.prog.Source.Packages, func(p *source.Package) bool { return p.Given && p.Name == "main" })
+		return !slices.ContainsFunc(g.flow.Packages, func(p *source.Package) bool { return p.Given && p.Name == "main" })
 	}
 	return len(pkg.Importers) == 0
 }

@@ -30,6 +30,7 @@ type Package struct {
 	Path      string
 	Name      string
 	Dir       string
+	Module    string // its path; "" outside any
 	Trimmed   string   // Dir as object files spell it under -trimpath
 	BuildID   string   // changes whenever the compiled code, the source text or any package below it does
 	Archive   string   // its compiled code; "" for package unsafe
@@ -210,6 +211,7 @@ func (l listing) newPackage(p *listed) *Package {
 	}
 	pkg.User = pkg.Given
 	if m := p.Module; m != nil {
+		pkg.Module = m.Path
 		pkg.User = pkg.Given || m.Main || l.givenModules[m.Path]
 		pkg.GoVersion = "go" + cmp.Or(m.GoVersion, "1.16") // the go command's default
 		if m.Version != "" {

@@ -19,11 +19,12 @@ type Verb string
 
 // The verbs.
 const (
-	Frame   Verb = "frame"
-	Allow   Verb = "allow"
-	Cold    Verb = "cold"
-	Trust   Verb = "trust"
-	Scratch Verb = "scratch"
+	Frame    Verb = "frame"
+	Allow    Verb = "allow"
+	Cold     Verb = "cold"
+	Trust    Verb = "trust"
+	Tolerate Verb = "tolerate"
+	Scratch  Verb = "scratch"
 )
 
 const (
@@ -31,14 +32,14 @@ const (
 	wideColon = '\uff1a' // what a Chinese or Japanese keyboard types
 )
 
-var verbs = [...]Verb{Frame, Allow, Cold, Trust, Scratch}
+var verbs = [...]Verb{Frame, Allow, Cold, Trust, Tolerate, Scratch}
 
 // A Directive is the meaning of one comment.
 type Directive struct {
 	Verb   Verb
 	Steady bool          // Frame
 	Kinds  finding.Kinds // Allow
-	Name   string        // Trust
+	Name   string        // of what it applies to; always set for Trust and Tolerate
 	Reason string
 }
 
@@ -82,7 +83,7 @@ func Parse(comment string) (*Directive, *Error) {
 		return nil, err
 	}
 	if exact && name != "" {
-		return nil, &Error{Message: fmt.Sprintf("%q is not a directive: there are frame, allow, cold, trust and scratch", word)}
+		return nil, &Error{Message: fmt.Sprintf("%q is not a directive: there are frame, allow, cold, trust, tolerate and scratch", word)}
 	}
 	return nil, nil
 }
@@ -112,8 +113,13 @@ func parseArguments(verb Verb, text string) (*Directive, *Error) {
 	}
 	switch verb {
 	case Frame:
-		if d.Steady = arguments == "steady"; !d.Steady && arguments != "" {
-			return fail("takes nothing or \"steady\", not %q", arguments)
+		if first, rest := cutWord(arguments); first == "steady" {
+			d.Steady, d.Name = true, rest
+		} else {
+			d.Name = arguments
+		}
+		if d.Name != "" && !isName(d.Name) {
+			return fail("takes nothing or \"steady\", and at the top level of a file a name, not %q", arguments)
 		}
 		return d, nil
 	case Scratch:
@@ -136,13 +142,12 @@ func parseArguments(verb Verb, text string) (*Directive, *Error) {
 			}
 			d.Kinds |= kind.Set()
 		}
-	case Trust:
-		if name, more := cutWord(arguments); more != "" || !strings.Contains(name[strings.LastIndex(name, "/")+1:], ".") {
-			return fail("needs one name and a reason: import/path.Func, import/path.Type.Method or import/path.*, then -- reason")
+	case Trust, Tolerate:
+		if d.Name = arguments; !isName(d.Name) {
+			return fail("needs one name and a reason: import/path.Func, import/path.Type.Method, import/path.* or import/path/..., then -- reason")
 		}
-		d.Name = arguments
 	case Cold:
-		if arguments != "" {
+		if d.Name = arguments; d.Name != "" && !isName(d.Name) {
 			return fail("needs \"--\" before its reason")
 		}
 	}
@@ -150,6 +155,13 @@ func parseArguments(verb Verb, text string) (*Directive, *Error) {
 		return fail("needs a reason: write %s -- reason", d)
 	}
 	return d, nil
+}
+
+// isName reports whether text is one word, with a dot after its import path.
+func isName(text string) bool {
+	name, more := cutWord(text)
+	last := name[strings.LastIndex(name, "/")+1:]
+	return more == "" && (strings.Contains(strings.Trim(last, "."), ".") || strings.HasSuffix(name, "/...") && len(name) > len("/..."))
 }
 
 func waivableKinds() string {
@@ -177,7 +189,7 @@ func nearMiss(comment string) (verb Verb, arguments string, ok bool) {
 		}
 	}
 	word = strings.ReplaceAll(strings.ToLower(word), string(wideColon), ":")
-	if len(word) < len("hot:c") || len(word) > len("hot:scratch")+2 || spaced && !strings.Contains(word, ":") {
+	if len(word) < len("hot:c") || len(word) > len("hot:tolerate")+2 || spaced && !strings.Contains(word, ":") {
 		return "", "", false
 	}
 	limit := 1

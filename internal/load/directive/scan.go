@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/ast"
 	"go/token"
+	"slices"
 	"strings"
 )
 
@@ -12,9 +13,11 @@ type Set struct {
 	Funcs     []*OnFunc // Frame and Cold
 	Contracts []*OnName // Frame on an interface method, func type or field
 	Scratch   []*OnName
-	Trusts    []*Placed
+	Named     []*Placed // that stand by themselves, and name what they apply to
 	Allows    []*OnLines
 	Problems  []Problem
+
+	ColdLiterals map[*ast.FuncLit]*Placed
 
 	allowsByLine map[fileLine][]*OnLines
 }
@@ -78,26 +81,28 @@ func (s *Set) Scan(fset *token.FileSet, file *ast.File) {
 	if len(all) == 0 {
 		return
 	}
+	sc.attachNamed(file, all)
 	sc.attachToDeclarations(file)
-	sc.attachTrusts(file, all)
+	sc.attachToLiterals(file, all)
 	sc.attachAllows(file)
 	for _, p := range all {
 		if sc.loose[p.Comment] != nil {
-			sc.problem(p, "%s%s is attached to nothing: %s", prefix, p.Verb, p.Verb.place())
+			sc.problem(p, "%s%s is attached to nothing: %s", prefix, p.Verb, p.place())
 		}
 	}
 }
 
-func (v Verb) place() string {
-	switch v {
+func (d Directive) place() string {
+	if d.Name != "" {
+		return "put it at the top level of a file"
+	}
+	switch d.Verb {
 	case Frame:
 		return "put it directly above a function, an interface method, a func type or a func-typed field"
 	case Allow:
 		return "put it at the end of a line in a function, or on the line above a statement"
 	case Cold:
-		return "put it directly above a function or method"
-	case Trust:
-		return "put it at the top level of a file"
+		return "put it directly above a function, a method or a func literal"
 	}
 	return "put it on a struct field or a package variable"
 }
@@ -133,7 +138,7 @@ func (sc *scanner) take(verb Verb, groups ...*ast.CommentGroup) (first *Placed) 
 		}
 		for _, c := range group.List {
 			p := sc.loose[c]
-			if p == nil || p.Verb != verb {
+			if p == nil || p.Verb != verb || p.Name != "" {
 				continue
 			}
 			delete(sc.loose, c)
@@ -216,15 +221,42 @@ func (sc *scanner) attachToNames(list *[]*OnName, verb Verb, names []*ast.Ident,
 	}
 }
 
-func (sc *scanner) attachTrusts(file *ast.File, all []*Placed) {
+func (sc *scanner) attachNamed(file *ast.File, all []*Placed) {
 	decls := file.Decls
 	for _, p := range all {
 		for len(decls) > 0 && decls[0].End() <= p.Comment.Pos() {
 			decls = decls[1:]
 		}
-		if p.Verb == Trust && (len(decls) == 0 || p.Comment.Pos() < decls[0].Pos()) {
+		if p.Name != "" && (len(decls) == 0 || p.Comment.Pos() < decls[0].Pos()) {
 			delete(sc.loose, p.Comment)
-			sc.set.Trusts = append(sc.set.Trusts, p)
+			sc.set.Named = append(sc.set.Named, p)
+		}
+	}
+}
+
+// attachToLiterals gives a cold to the outermost func literal that starts on the line below its comments.
+func (sc *scanner) attachToLiterals(file *ast.File, all []*Placed) {
+	if !slices.ContainsFunc(all, func(p *Placed) bool { return p.Verb == Cold && sc.loose[p.Comment] != nil }) {
+		return
+	}
+	above := map[int]*ast.CommentGroup{}
+	for _, group := range file.Comments {
+		above[sc.line(group.End())+1] = group
+	}
+	for n := range ast.Preorder(file) {
+		literal, ok := n.(*ast.FuncLit)
+		if !ok {
+			continue
+		}
+		group := above[sc.line(literal.Pos())]
+		if group == nil || !slices.ContainsFunc(group.List, func(c *ast.Comment) bool { return sc.loose[c] != nil && !sc.sharesLineWithCode(file, c) }) {
+			continue
+		}
+		if p := sc.take(Cold, group); p != nil {
+			if sc.set.ColdLiterals == nil {
+				sc.set.ColdLiterals = map[*ast.FuncLit]*Placed{}
+			}
+			sc.set.ColdLiterals[literal] = p
 		}
 	}
 }

@@ -35,7 +35,7 @@ func describe(t *testing.T, src string) string {
 	for _, d := range set.Scratch {
 		all = append(all, "scratch "+d.Name.Name)
 	}
-	for _, d := range set.Trusts {
+	for _, d := range set.Named {
 		all = append(all, "trust "+d.Name)
 	}
 	for _, d := range set.Allows {

@@ -64,7 +64,7 @@ func checkBuffers(t *testing.T, c buildgraph.Config, isOptimized bool) {
 		t.Fatal(err)
 	}
 	lines := strings.Split(string(text), "\n")
-	p, err := machine.Load(loadBuild(t, c))
+	p, err := machine.Load(loadBuild(t, c), nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -32,6 +32,7 @@ func decide(f *Func) {
 			isActive = !effect.IsHarmless()
 		} else {
 			fn.Body().EachCall(func(c Call) {
+				isActive = isActive || c.IsSend()
 				if c.Callee == nil {
 					effect, _ := c.Leaf()
 					isActive = isActive || !effect.IsHarmless()
@@ -93,6 +94,9 @@ func (fr *Body) IsAllocationFree() bool {
 
 // IsAllocationFree reports whether the call is direct, and of an inert function.
 func (c Call) IsAllocationFree() bool {
+	if c.IsSend() {
+		return false
+	}
 	if c.Callee == nil {
 		effect, _ := c.Leaf()
 		return effect.IsHarmless()
@@ -103,4 +107,10 @@ func (c Call) IsAllocationFree() bool {
 		}
 	}
 	return true
+}
+
+// IsSend reports whether the call may send on a channel outside the standard library. What it sends may be
+// work for another goroutine.
+func (c Call) IsSend() bool {
+	return (c.Name == "runtime.chansend1" || c.Name == "runtime.selectnbsend" || c.Name == "runtime.selectgo") && c.in != nil && !c.in.Pkg.Standard
 }

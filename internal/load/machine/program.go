@@ -52,8 +52,9 @@ func (s symbol) id() int              { return s.obj.first + s.index }
 func (s symbol) info() objfile.Symbol { return s.obj.Symbol(s.index) }
 func (s symbol) data() []byte         { return s.obj.Data(s.index) }
 
-// Load reads the archives of b.
-func Load(b *buildgraph.Build) (*Program, error) {
+// Load reads the archives of b, other than those that an earlier program has. That may be nil, and must not
+// be used again.
+func Load(b *buildgraph.Build, earlier *Program) (*Program, error) {
 	p := &Program{
 		Build:    b,
 		objects:  make([][]*object, len(b.Packages)),
@@ -70,6 +71,10 @@ func Load(b *buildgraph.Build) (*Program, error) {
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, pkg := range b.Packages {
+		if earlier != nil && earlier.Build.Package(pkg.Path) != nil && earlier.Build.Package(pkg.Path).BuildID == pkg.BuildID {
+			p.objects[i] = earlier.objects[earlier.Build.Package(pkg.Path).Index]
+			continue
+		}
 		group.Go(func() error {
 			p.objects[i], failures[i] = readArchive(pkg)
 			return nil
@@ -114,7 +119,7 @@ func (p *Program) index() {
 			}
 		}
 		for _, obj := range p.objects[pkg.Index] {
-			obj.first = p.numSymbols
+			obj.pkg, obj.first = pkg, p.numSymbols
 			p.numSymbols += obj.NumDefs()
 		}
 	}

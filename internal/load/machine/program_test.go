@@ -29,7 +29,7 @@ func loadBuild(t *testing.T, c buildgraph.Config) *buildgraph.Build {
 
 func load(t *testing.T, pattern string, env ...string) *machine.Program {
 	t.Helper()
-	p, err := machine.Load(loadBuild(t, buildgraph.Config{Patterns: []string{pattern}, Env: env}))
+	p, err := machine.Load(loadBuild(t, buildgraph.Config{Patterns: []string{pattern}, Env: env}), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -179,7 +179,7 @@ func TestDamagedArchive(t *testing.T) {
 	if err := os.WriteFile(pkg.Archive, data[:len(data)/2], 0o666); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := machine.Load(b); err == nil || !strings.Contains(err.Error(), shapes) || !strings.Contains(err.Error(), "truncated") {
+	if _, err := machine.Load(b, nil); err == nil || !strings.Contains(err.Error(), shapes) || !strings.Contains(err.Error(), "truncated") {
 		t.Errorf("got %v, want an error that names the package and the fault", err)
 	}
 }

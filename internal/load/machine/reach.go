@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/zeroalloc/zeroalloc/internal/load/buildgraph"
@@ -11,21 +12,21 @@ import (
 // dead code: a method is kept once its type is in an interface, and a method like it is called.
 type Reach struct {
 	prog      *Program
+	packages  []*buildgraph.Package
 	marks     []mark // by symbol number
 	queue     []symbol
+	funcs     []symbol // that are reached
 	libraries map[*buildgraph.Package]bool
-	inlined   map[SourceLine]bool
+	callers   *callerIndex
 
 	hasMain, uncalledRoot bool
 
-	// What code outside the standard library does with reflection.
-	Reflects   bool // anything
-	SetsFields bool // it may store in exported fields
-	MakesFuncs bool // it may get func values that no source spells out
+	reflection map[*buildgraph.Package]Reflection
 
 	typesWith      map[string][]*dynamicType // by method name
 	converted      map[string]bool           // names of types, without type arguments or a star
 	called         map[string][]Method       // by name
+	inDictionaries map[string][]symbol       // the methods that generic code calls on its type arguments, by name
 	calledByName   bool                      // through reflection, so any exported method
 	seenInterfaces map[interfaceMethod]bool
 }
@@ -48,17 +49,18 @@ type interfaceMethod struct {
 	offset int64
 }
 
-// Reach finds what can run, from each main function and the initializers. A package of the user's counts
-// whole if no main imports it, or if it holds one of the marked functions and no main reaches that.
-func (p *Program) Reach(marked []*Func) *Reach {
+// Reach finds what can run in some packages, which include their imports, from each main function and the
+// initializers. A package of the user's counts whole if no main imports it, or if it holds one of the marked
+// functions and no main reaches that.
+func (p *Program) Reach(packages []*buildgraph.Package, marked []*Func) *Reach {
 	r := &Reach{
-		prog: p, marks: make([]mark, p.numSymbols), libraries: map[*buildgraph.Package]bool{},
+		prog: p, packages: packages, marks: make([]mark, p.numSymbols), libraries: map[*buildgraph.Package]bool{},
 		typesWith: map[string][]*dynamicType{}, converted: map[string]bool{}, called: map[string][]Method{},
-		seenInterfaces: map[interfaceMethod]bool{},
+		seenInterfaces: map[interfaceMethod]bool{}, inDictionaries: map[string][]symbol{},
+		reflection: map[*buildgraph.Package]Reflection{},
 	}
-	inProgram := map[*buildgraph.Package]bool{}
-	for i := range p.Build.Packages {
-		pkg := p.Build.Packages[len(p.Build.Packages)-1-i]
+	inProgram, isWasm := map[*buildgraph.Package]bool{}, p.Build.Toolchain.Arch == "wasm"
+	for _, pkg := range slices.Backward(packages) {
 		isMain := pkg.Name == "main" && len(pkg.Importers) == 0
 		r.hasMain = r.hasMain || isMain
 		inProgram[pkg] = isMain
@@ -66,8 +68,8 @@ func (p *Program) Reach(marked []*Func) *Reach {
 			inProgram[pkg] = inProgram[pkg] || inProgram[importer]
 		}
 		p.eachSymbol(pkg, func(s symbol, info objfile.Symbol) {
-			if strings.HasSuffix(info.Name, "..inittask") || info.Name == "main.main" || info.IsFunc() && s.obj.IsWasmExport(s.index) ||
-				strings.HasPrefix(info.Name, "_cgoexp_") {
+			if strings.HasSuffix(info.Name, "..inittask") ||
+				info.IsFunc() && (info.Name == "main.main" || strings.HasPrefix(info.Name, "_cgoexp_") || isWasm && s.obj.IsWasmExport(s.index)) {
 				r.add(s)
 			}
 		})
@@ -77,7 +79,7 @@ func (p *Program) Reach(marked []*Func) *Reach {
 	}
 	r.flood()
 	for _, fn := range marked {
-		if !r.Holds(fn) && fn.Pkg.User && !r.isInlined(fn) {
+		if !r.Holds(fn) && !r.Inlines(fn) {
 			r.addLibrary(fn.Pkg)
 		}
 		r.uncalledRoot = r.uncalledRoot || r.libraries[fn.Pkg]
@@ -86,32 +88,8 @@ func (p *Program) Reach(marked []*Func) *Reach {
 		r.add(fn.sym)
 	}
 	r.flood()
+	r.callers = nil // more has been reached since Inlines made it
 	return r
-}
-
-// isInlined reports whether reachable code holds a copy of fn.
-func (r *Reach) isInlined(fn *Func) bool {
-	if r.inlined == nil {
-		r.inlined = map[SourceLine]bool{}
-		var visit func(*Body)
-		visit = func(fr *Body) {
-			for _, inner := range fr.Inlined {
-				r.inlined[inner.Of.SourceLine] = true
-				visit(inner)
-			}
-		}
-		for _, pkg := range r.prog.Build.Packages {
-			if !pkg.User {
-				continue
-			}
-			r.prog.eachSymbol(pkg, func(s symbol, info objfile.Symbol) {
-				if info.IsFunc() && r.marks[s.id()]&reached != 0 {
-					visit(r.prog.funcOf(s).Body())
-				}
-			})
-		}
-	}
-	return r.inlined[fn.SourceLine]
 }
 
 func (r *Reach) addLibrary(pkg *buildgraph.Package) {
@@ -151,6 +129,11 @@ func (r *Reach) flood() {
 		if info.IsType() { // its methods wait until it is dynamic, and it leads to no other code of interest
 			continue
 		}
+		if info.IsFunc() {
+			r.funcs = append(r.funcs, s)
+		} else if strings.Contains(info.Name, "..dict.") {
+			r.noteDictionary(s)
+		}
 		if info.IsFunc() && info.MayRepeat() {
 			for _, other := range r.prog.funcOf(s).Copies() {
 				r.add(other.sym)
@@ -187,14 +170,51 @@ func (r *Reach) follow(from symbol, reloc objfile.Reloc) {
 	case objfile.RelocCallsByName:
 		r.call(Method{Name: string(to.data())})
 	default:
-		if !from.obj.pkg.Standard && reloc.IsCall() {
-			r.Reflects = r.Reflects || strings.HasPrefix(name, "reflect.")
-			r.SetsFields = r.SetsFields || name == "reflect.Value.Set"
-			r.MakesFuncs = r.MakesFuncs || name == "reflect.MakeFunc" || strings.HasPrefix(name, "plugin.") ||
-				strings.HasPrefix(name, "reflect.") && strings.Contains(name, "Value.Method")
+		if strings.HasPrefix(name, "reflect.") || strings.HasPrefix(name, "plugin.") {
+			r.noteReflection(from, name)
 		}
-		r.add(to)
+		if name != "main.main" { // the runtime calls that of whichever program it is linked into
+			r.add(to)
+		}
 	}
+}
+
+// noteDictionary records the methods in the dictionary of an instance. Their types need not be dynamic.
+func (r *Reach) noteDictionary(dict symbol) {
+	for reloc := range dict.obj.Relocs(dict.index) {
+		to, _ := r.prog.resolve(dict.obj, reloc.To)
+		if to = r.prog.codeOf(to); to.obj != nil {
+			if name := r.prog.funcOf(to).BaseName(); !slices.Contains(r.inDictionaries[name], to) {
+				r.inDictionaries[name] = append(r.inDictionaries[name], to)
+			}
+		}
+	}
+}
+
+// codeOf returns the function that s is, or is the func value of. It is the zero symbol for any other.
+func (p *Program) codeOf(s symbol) symbol {
+	if s.obj != nil && strings.HasSuffix(s.info().Name, "·f") {
+		for reloc := range s.obj.Relocs(s.index) {
+			s, _ = p.resolve(s.obj, reloc.To)
+			break
+		}
+	}
+	if s.obj == nil || !s.info().IsFunc() {
+		return symbol{}
+	}
+	return s
+}
+
+// TypeArgumentMethods returns the methods with a name that generic code may call on a type parameter.
+func (r *Reach) TypeArgumentMethods(name string) []Implementation {
+	var all []Implementation
+	for _, s := range r.inDictionaries[name] {
+		f := r.prog.funcOf(s)
+		typeName, _, _ := strings.Cut(f.LocalName(), ".")
+		all = append(all, Implementation{TypeName: "*" + packagePrefix(f.Name) + "." + typeName, Pkg: f.Pkg, Entry: f})
+	}
+	slices.SortStableFunc(all, func(a, b Implementation) int { return strings.Compare(a.Entry.Name, b.Entry.Name) })
+	return all
 }
 
 // concreteType returns the type of an itab, which is its second word, or s itself if it is a type.
@@ -223,7 +243,8 @@ func (r *Reach) makeDynamic(typ symbol, how mark) {
 	if before&dynamic != 0 {
 		return
 	}
-	r.converted[withoutTypeArgs(strings.TrimLeft(strings.TrimPrefix(name, "type:"), "*"))] = true
+	bare, _, _ := strings.Cut(withoutTypeArgs(strings.TrimLeft(strings.TrimPrefix(name, "type:"), "*")), "·") // a local type has a number
+	r.converted[bare] = true
 	t := &dynamicType{typ, r.prog.methodTable(typ)}
 	for _, m := range t.methods {
 		r.typesWith[m.Name] = append(r.typesWith[m.Name], t)

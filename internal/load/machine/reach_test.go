@@ -10,7 +10,7 @@ import (
 
 func TestReachFromMain(t *testing.T) {
 	p := load(t, game)
-	r := p.Reach(nil)
+	r := p.Reach(p.Build.Packages, nil)
 	for name, want := range map[string]bool{
 		"main.main":                  true,
 		"main.reachedByInit":         true,
@@ -32,8 +32,8 @@ func TestReachFromMain(t *testing.T) {
 			t.Errorf("IsDynamic(%s) = %t", name, got)
 		}
 	}
-	if !r.IsClosed() || r.IsLibrary(p.Build.Package(shapes)) || r.Reflects || r.CallsByName() {
-		t.Errorf("closed %t, reflects %t, calls by name %t", r.IsClosed(), r.Reflects, r.CallsByName())
+	if !r.IsClosed() || r.IsLibrary(p.Build.Package(shapes)) || r.CallsByName() {
+		t.Errorf("closed %t, calls by name %t", r.IsClosed(), r.CallsByName())
 	}
 }
 
@@ -45,7 +45,7 @@ func TestReachWithMarks(t *testing.T) {
 		shapes + ".NeverCalled": false,
 	} {
 		f := funcNamed(t, p, name)
-		r := p.Reach([]*machine.Func{f})
+		r := p.Reach(p.Build.Packages, []*machine.Func{f})
 		if !r.Holds(f) || r.IsClosed() != closed || r.IsDynamic(shapes, "Unused") == closed {
 			t.Errorf("marking %s: holds %t, closed %t", name, r.Holds(f), r.IsClosed())
 		}
@@ -54,7 +54,7 @@ func TestReachWithMarks(t *testing.T) {
 
 func TestReachOfLibrary(t *testing.T) {
 	p := load(t, shapes)
-	r := p.Reach(nil)
+	r := p.Reach(p.Build.Packages, nil)
 	if r.IsClosed() || !r.IsLibrary(p.Build.Package(shapes)) || !r.Holds(funcNamed(t, p, shapes+".NeverCalled")) {
 		t.Error("a library without a main package does not count whole")
 	}
@@ -62,7 +62,7 @@ func TestReachOfLibrary(t *testing.T) {
 
 func TestImplementations(t *testing.T) {
 	p := load(t, game)
-	r := p.Reach(nil)
+	r := p.Reach(p.Build.Packages, nil)
 	area, scale := machine.Method{Name: "Area", Signature: "func() int"}, machine.Method{Name: "Scale", Signature: "func(int)"}
 	const ofShape = "*shapes.Box[int] *shapes.Square *main.Framed main.Framed"
 	for name, c := range map[string]struct {

@@ -32,7 +32,7 @@ func (p *Policy) Faults(reportable func(ir.Instruction) finding.Kinds) []finding
 			c.report(problem.Comment, problem.Message, "correct the comment, or remove it", problem.Corrected, problem.Corrected != "")
 		}
 		c.checkContracts()
-		c.checkTrusts()
+		c.checkNames()
 		c.checkAllows(reportable)
 		all = append(all, c.findings...)
 	}
@@ -95,38 +95,27 @@ func (c *checker) checkContracts() {
 	}
 }
 
-func (c *checker) checkTrusts() {
-	for _, d := range c.pkg.Directives().Trusts {
-		if pkg, name := c.trusted(d.Name); pkg != nil && name != "*" && !declares(pkg, name) {
-			c.report(d.Comment, fmt.Sprintf("//hot:trust %s matches nothing: package %s has no function or method %s", d.Name, pkg.Path, name),
+// checkNames reports the directives that name nothing. A waiver for a package that is not in the build may
+// be for another target, but a mark that checks nothing must not pass in silence.
+func (c *checker) checkNames() {
+	for _, d := range c.pkg.Directives().Named {
+		packages, name := c.resolve(d.Name)
+		isMark, matches := d.Verb == directive.Frame, name == "*" && len(packages) > 0
+		if !matches {
+			for range c.declarations(d.Name) {
+				matches = true
+			}
+		}
+		switch {
+		case matches || isMark && isContractable(c.member(d.Name)):
+		case len(packages) > 0:
+			c.report(d.Comment, fmt.Sprintf("%s matches nothing: package %s has no function or method %s", d, packages[0].Path, name),
 				"spell it as -all does: import/path.Func or import/path.Type.Method, without type arguments or a star", "", false)
+		case isMark:
+			c.report(d.Comment, fmt.Sprintf("%s matches nothing: no such package is in the build", d),
+				"write the whole import path, and put the mark in a package that imports it", "", false)
 		}
 	}
-}
-
-// trusted splits the name in a trust. An import path can hold dots itself, so the longest one wins.
-func (c *checker) trusted(qualified string) (*source.Package, string) {
-	for i := len(qualified) - 1; i > 0 && qualified[i] != '/'; i-- {
-		if qualified[i] == '.' {
-			if pkg := c.prog.Source.Package(qualified[:i]); pkg != nil {
-				return pkg, qualified[i+1:]
-			}
-		}
-	}
-	return nil, ""
-}
-
-func declares(pkg *source.Package, name string) bool {
-	return slices.ContainsFunc(pkg.Syntax(), func(file *ast.File) bool {
-		return slices.ContainsFunc(file.Decls, func(decl ast.Decl) bool {
-			fn, ok := decl.(*ast.FuncDecl)
-			if !ok {
-				return false
-			}
-			label, _ := source.Describe(fn)
-			return label == name
-		})
-	})
 }
 
 // checkAllows reports the allows of kinds that nothing on their lines could get. That goes by the source

@@ -3,6 +3,7 @@
 package policy
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"path/filepath"
@@ -25,15 +26,18 @@ type Policy struct {
 	packages []*source.Package // those with directives
 
 	cold      map[machine.SourceLine][]*directive.OnFunc
-	trusts    []*Trust
+	named     map[directive.Verb][]*Named // of the user's modules, other than trusts
+	coldNames nameSet
+	tolerated nameSet
+	trusts    []*Named
 	scopes    []*Scope // by package index
 	interned  map[string]*Scope
-	contracts *contracts
 }
 
 // New reads the directives of all packages outside the standard library.
 func New(prog *program.Program) *Policy {
-	p := &Policy{prog: prog, cold: map[machine.SourceLine][]*directive.OnFunc{}, interned: map[string]*Scope{}}
+	p := &Policy{prog: prog, cold: map[machine.SourceLine][]*directive.OnFunc{}, interned: map[string]*Scope{},
+		named: map[directive.Verb][]*Named{}, coldNames: nameSet{}, tolerated: nameSet{}}
 	candidates := slices.DeleteFunc(slices.Clone(prog.Source.Packages), func(pkg *source.Package) bool { return pkg.Standard })
 	source.Each(candidates, func(pkg *source.Package) { pkg.Directives() })
 	for _, pkg := range prog.Source.Packages {
@@ -54,7 +58,7 @@ func New(prog *program.Program) *Policy {
 // read records the directives of pkg, and returns the trusts that it states.
 func (p *Policy) read(pkg *source.Package) *Scope {
 	set := pkg.Directives()
-	if len(set.Funcs)+len(set.Contracts)+len(set.Scratch)+len(set.Trusts)+len(set.Allows)+len(set.Problems) > 0 {
+	if len(set.Funcs)+len(set.Contracts)+len(set.Scratch)+len(set.Named)+len(set.ColdLiterals)+len(set.Allows)+len(set.Problems) > 0 {
 		p.packages = append(p.packages, pkg)
 	}
 	for _, d := range set.Funcs {
@@ -68,9 +72,20 @@ func (p *Policy) read(pkg *source.Package) *Scope {
 		}
 	}
 	var stated []int
-	for _, d := range set.Trusts {
-		stated = append(stated, len(p.trusts))
-		p.trusts = append(p.trusts, &Trust{d, pkg})
+	for _, placed := range set.Named {
+		d := &Named{placed, pkg}
+		switch {
+		case d.Verb == directive.Trust:
+			stated, p.trusts = append(stated, len(p.trusts)), append(p.trusts, d)
+			continue
+		case !pkg.User:
+			continue
+		case d.Verb == directive.Cold:
+			p.coldNames[d.Name] = cmp.Or(p.coldNames[d.Name], d)
+		case d.Verb == directive.Tolerate:
+			p.tolerated[d.Name] = cmp.Or(p.tolerated[d.Name], d)
+		}
+		p.named[d.Verb] = append(p.named[d.Verb], d)
 	}
 	return p.intern(stated)
 }
@@ -84,14 +99,36 @@ func (p *Policy) Allows(pkg *source.Package, at token.Position) finding.Kinds {
 	return kinds
 }
 
-// IsCold reports whether fn is declared under //hot:cold. A func literal within such a function is not
-// cold: it may be stored there, and called in a frame.
+// IsCold reports whether fn is under a //hot:cold of its own, or is named by one. A func literal within such
+// a function is not cold: it may be stored there, and called in a frame.
 func (p *Policy) IsCold(fn *ir.Function) bool {
 	pkg := p.prog.Source.PackageOf(fn)
-	return pkg != nil && slices.ContainsFunc(pkg.Directives().Funcs, func(d *directive.OnFunc) bool {
-		return d.Verb == directive.Cold && ast.Node(d.Func) == fn.Source()
-	})
+	return pkg != nil && (p.ColdLiteral(fn) != nil || p.coldNames.find(pkg.Path, localName(fn, pkg)) != nil ||
+		slices.ContainsFunc(pkg.Directives().Funcs, func(d *directive.OnFunc) bool {
+			return d.Verb == directive.Cold && fn.Parent() == nil && fn.Source() != nil && d.Func.Pos() == fn.Source().Pos()
+		}))
 }
+
+func localName(fn *ir.Function, home *source.Package) string {
+	if fn.Parent() != nil {
+		return ""
+	}
+	return strings.TrimPrefix(source.Name(fn), home.Path+".")
+}
+
+// ColdLiteral returns the //hot:cold above a func literal, or nil.
+func (p *Policy) ColdLiteral(fn *ir.Function) *directive.Placed {
+	if literal, ok := fn.Source().(*ast.FuncLit); ok {
+		return p.prog.Source.PackageOf(fn).Directives().ColdLiterals[literal]
+	}
+	return nil
+}
+
+// ColdByName returns the //hot:cold that names f, or nil.
+func (p *Policy) ColdByName(f *machine.Func) *Named { return p.coldNames.covering(f) }
+
+// Tolerates returns the //hot:tolerate that covers f, or nil.
+func (p *Policy) Tolerates(f *machine.Func) *Named { return p.tolerated.covering(f) }
 
 // Cold returns the //hot:cold on the declaration of f, or nil.
 func (p *Policy) Cold(f *machine.Func) *directive.Placed {
@@ -103,16 +140,10 @@ func (p *Policy) Cold(f *machine.Func) *directive.Placed {
 	return nil
 }
 
-// A Trust is a //hot:trust, with the package that states it.
-type Trust struct {
-	*directive.Placed
-	Pkg *source.Package
-}
-
 // A Scope is a set of trusts. Equal sets are the same pointer, and nil is the empty one.
 type Scope struct {
 	members []int // indexes in Policy.trusts, sorted
-	byName  map[string]*Trust
+	byName  nameSet
 }
 
 // ScopeOf returns the trusts that hold for a package: its own, and those of all that it imports.
@@ -141,7 +172,7 @@ func (p *Policy) intern(members []int) *Scope {
 	}
 	scope := p.interned[string(key)]
 	if scope == nil {
-		scope = &Scope{members, map[string]*Trust{}}
+		scope = &Scope{members, nameSet{}}
 		for _, i := range slices.Backward(members) {
 			scope.byName[p.trusts[i].Name] = p.trusts[i]
 		}
@@ -150,27 +181,22 @@ func (p *Policy) intern(members []int) *Scope {
 	return scope
 }
 
-// Find returns the trust that covers "Func" or "Type.Method" of a package, or nil. With no name, it
-// returns only one that covers the whole package.
-func (s *Scope) Find(path, name string) *Trust {
+// Trust returns the trust that covers f, or nil.
+func (s *Scope) Trust(f *machine.Func) *Named {
 	if s == nil {
 		return nil
 	}
-	if t := s.byName[path+"."+name]; t != nil {
-		return t
-	}
-	return s.byName[path+".*"]
+	return s.byName.covering(f)
 }
 
-// Trusts reports whether any of some packages trusts fn.
+// Trusts reports whether fn is tolerated, or any of some packages trusts it.
 func (p *Policy) Trusts(fn *ir.Function, by ...*source.Package) bool {
 	home := p.prog.Source.PackageOf(fn)
 	if home == nil {
 		return false
 	}
-	name := ""
-	if fn.Parent() == nil {
-		name = strings.TrimPrefix(source.Name(fn), home.Path+".")
-	}
-	return slices.ContainsFunc(by, func(pkg *source.Package) bool { return pkg != nil && p.ScopeOf(pkg).Find(home.Path, name) != nil })
+	name := localName(fn, home)
+	return p.tolerated.find(home.Path, name) != nil || slices.ContainsFunc(by, func(pkg *source.Package) bool {
+		return pkg != nil && p.ScopeOf(pkg) != nil && p.ScopeOf(pkg).byName.find(home.Path, name) != nil
+	})
 }

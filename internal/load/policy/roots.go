@@ -1,6 +1,9 @@
 package policy
 
 import (
+	"cmp"
+	"fmt"
+	"go/ast"
 	"go/token"
 	"slices"
 
@@ -16,6 +19,7 @@ type Mark struct {
 	Label   string // "World.Step"
 	Generic bool
 	Copies  []*machine.Func // none if it is generic and never instantiated
+	By      *source.Package // that names it, if it is marked by name
 }
 
 // Marks returns the marked functions of the given packages, and the marked generic functions of other
@@ -41,7 +45,42 @@ func (p *Policy) Marks() []*Mark {
 			marks = append(marks, m)
 		}
 	}
+	return append(marks, p.marksByName(marks)...)
+}
+
+// marksByName returns the functions that the user's directives name, less those that have a mark as strict.
+func (p *Policy) marksByName(others []*Mark) (marks []*Mark) {
+	src, isSteady := p.prog.Source, map[*ast.FuncDecl]bool{}
+	for _, m := range others {
+		isSteady[m.Func] = m.Steady
+	}
+	named := slices.Clone(p.named[directive.Frame])
+	slices.SortStableFunc(named, func(a, b *Named) int { return cmp.Compare(fmt.Sprint(a.Steady), fmt.Sprint(b.Steady)) })
+	for _, d := range named {
+		if src.Build.Test && !p.Covers(d.Pkg, d.Comment.Pos()) {
+			continue
+		}
+		_, name := p.resolve(d.Name)
+		for pkg, decl := range p.declarations(d.Name) {
+			m := &Mark{OnFunc: &directive.OnFunc{Placed: d.Placed, Func: decl}, Pkg: pkg, By: d.Pkg}
+			m.Label, m.Generic = source.Describe(decl)
+			m.Copies = machine.Distinct(p.prog.CompiledDecl(pkg, decl))
+			wasSteady, isMarked := isSteady[decl]
+			if isMarked && (d.Steady || !wasSteady) || name == "*" && !p.isInWholePackage(m) {
+				continue
+			}
+			isSteady[decl], src.MarkedByName[decl.Pos()] = d.Steady, true
+			marks = append(marks, m)
+		}
+	}
 	return marks
+}
+
+// isInWholePackage reports whether a mark on a whole package covers one of its functions.
+func (p *Policy) isInWholePackage(m *Mark) bool {
+	isCold := func(f *machine.Func) bool { return p.Cold(f) != nil || p.ColdByName(f) != nil }
+	return m.Label != "init" && m.Func.Name.Name != "_" && m.Func.Body != nil && (m.Generic || len(m.Copies) > 0) &&
+		!source.IsTestFile(p.prog.Source.Position(m.Func.Pos()).Filename) && !slices.ContainsFunc(m.Copies, isCold)
 }
 
 // TestsMayInstantiate reports whether the test files of a test binary may instantiate a marked generic

@@ -102,14 +102,22 @@ func (p *Program) CompiledDecl(pkg *source.Package, decl *ast.FuncDecl) []*machi
 	return all // an init function, or one that //go:linkname renames
 }
 
-func (p *Program) startingAt(pkg *source.Package, starts []token.Pos) []*machine.Func {
-	var all []*machine.Func
-	var last machine.SourceLine
+// StartsOf returns the lines that the compiler may take for the start of a function that has source.
+func (p *Program) StartsOf(fn *ir.Function) []machine.SourceLine {
+	return p.linesOf(p.Source.PackageOf(fn), startsOf(fn))
+}
+
+func (p *Program) linesOf(pkg *source.Package, starts []token.Pos) (lines []machine.SourceLine) {
 	for _, start := range starts {
 		at := p.Source.Position(start)
-		if place := (machine.SourceLine{Pkg: pkg.Package, Base: filepath.Base(at.Filename), Line: at.Line}); place != last {
-			all, last = append(all, p.Code.FuncsAt(place)...), place
-		}
+		lines = append(lines, machine.SourceLine{Pkg: pkg.Package, Base: filepath.Base(at.Filename), Line: at.Line})
+	}
+	return slices.Compact(lines)
+}
+
+func (p *Program) startingAt(pkg *source.Package, starts []token.Pos) (all []*machine.Func) {
+	for _, line := range p.linesOf(pkg, starts) {
+		all = append(all, p.Code.FuncsAt(line)...)
 	}
 	return all
 }
@@ -213,4 +221,30 @@ func (p *Program) FileOf(f *machine.Func) string {
 		}
 	}
 	return f.File
+}
+
+// IsAllocationFree reports whether the machine code of a declared function shows that it never allocates.
+func (p *Program) IsAllocationFree(f *types.Func, typeArgs []types.Type) bool {
+	entries := p.Entries(f, typeArgs)
+	return len(entries) > 0 && !slices.ContainsFunc(entries, func(entry *machine.Func) bool { return !entry.IsAllocationFree() })
+}
+
+// SourcesUnder returns the source of a body, or that of the method which it is a wrapper of.
+func (p *Program) SourcesUnder(body *machine.Body) []*ir.Function {
+	var under func(body *machine.Body, depth int) []*ir.Function
+	under = func(body *machine.Body, depth int) (all []*ir.Function) {
+		if !body.Of.IsWrapper() || depth > 3 {
+			return p.Sources(body.Of)
+		}
+		for _, inner := range body.Inlined {
+			all = append(all, under(inner, depth+1)...)
+		}
+		for _, c := range body.Calls {
+			if c.Callee != nil && c.Callee.BaseName() == body.Of.BaseName() {
+				all = append(all, under(c.Callee.Body(), depth+1)...)
+			}
+		}
+		return all
+	}
+	return under(body, 0)
 }

@@ -19,7 +19,7 @@ func load(t *testing.T, c buildgraph.Config) *machine.Program {
 	if err != nil {
 		t.Fatal(err)
 	}
-	p, err := machine.Load(builds[0])
+	p, err := machine.Load(builds[0], nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -149,7 +149,7 @@ func TestExportedAPI(t *testing.T) {
 // A call of Error on any error may run the methods of the runtime's own errors.
 func TestMethodsBehindInterfaces(t *testing.T) {
 	p := load(t, buildgraph.Config{Patterns: []string{"./testdata/user"}})
-	reach, checked := p.Reach(nil), 0
+	reach, checked := p.Reach(p.Build.Packages, nil), 0
 	for _, name := range []string{"Error", "String"} {
 		for _, impl := range reach.Implementations(machine.Query{Method: machine.Method{Name: name}}, false) {
 			effect, isLeaf := impl.Entry.Leaf()

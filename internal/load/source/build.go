@@ -22,6 +22,7 @@ type code struct {
 
 	postponed []*Postponed // in the order of the source
 	named     map[string]*Postponed
+	unbuilt   []*Postponed // that package ir cannot build
 
 	mu     sync.Mutex // held while postponed functions are built, and added to the maps
 	byName map[string]*ir.Function

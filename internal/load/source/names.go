@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"go/ast"
 	"go/constant"
 	"go/types"
@@ -71,11 +72,18 @@ func Builtin(call *ir.CallCommon) string {
 	return ""
 }
 
-// IsMarked reports whether fn is declared under //hot:frame.
+// IsMarked reports whether fn is declared under //hot:frame, or named by one.
 func (p *Program) IsMarked(fn *ir.Function) bool {
 	pkg := p.PackageOf(fn)
-	return pkg != nil && slices.ContainsFunc(pkg.Directives().Funcs, func(d *directive.OnFunc) bool {
-		return d.Verb == directive.Frame && ast.Node(d.Func) == fn.Source()
+	decl, _ := fn.Source().(*ast.FuncDecl)
+	return decl != nil && pkg != nil && pkg.IsMarked(decl)
+}
+
+// IsMarked reports whether one of the package's functions is a root. A postponed one is built from a copy of
+// its declaration, so they go by position.
+func (p *Package) IsMarked(decl *ast.FuncDecl) bool {
+	return p.prog.MarkedByName[decl.Pos()] || slices.ContainsFunc(p.Directives().Funcs, func(d *directive.OnFunc) bool {
+		return d.Verb == directive.Frame && d.Func.Pos() == decl.Pos()
 	})
 }
 
@@ -111,4 +119,54 @@ func IsZero(v ir.Value) bool {
 	default:
 		return constant.Sign(c.Value) == 0
 	}
+}
+
+// GlobalName returns the qualified name of a package variable.
+func GlobalName(g *ir.Global) string { return g.Pkg.Pkg.Path() + "." + g.Name() }
+
+// TypeArgsOf returns the type arguments of an instance, or of the receiver of a method value.
+func TypeArgsOf(fn *ir.Function) []types.Type {
+	if f, ok := fn.Object().(*types.Func); ok && len(fn.TypeArgs()) == 0 && typeid.Receiver(f) != nil {
+		return slices.Collect(typeid.Receiver(f).TypeArgs().Types())
+	}
+	return fn.TypeArgs()
+}
+
+// CompareFuncs orders functions by where they are, in a way that does not depend on when they were loaded.
+func (p *Program) CompareFuncs(a, b *ir.Function) int {
+	if a == b {
+		return 0
+	}
+	start := func(fn *ir.Function) (file string, offset int) {
+		if fn.Source() == nil {
+			return fn.String(), 0
+		}
+		in := p.Fset.File(fn.Source().Pos())
+		return in.Name(), in.Offset(fn.Source().Pos())
+	}
+	fileA, offsetA := start(a)
+	fileB, offsetB := start(b)
+	return cmp.Or(cmp.Compare(fileA, fileB), cmp.Compare(offsetA, offsetB))
+}
+
+// Elements returns the values in a variadic argument list or a slice literal, or nil if list is neither.
+func Elements(list ir.Value) (elements []ir.Value) {
+	slice, ok := list.(*ir.Slice)
+	if !ok {
+		return nil
+	}
+	array, ok := slice.X.(*ir.Alloc)
+	if !ok {
+		return nil
+	}
+	for _, instr := range *array.Referrers() {
+		if addr, ok := instr.(*ir.IndexAddr); ok {
+			for _, use := range *addr.Referrers() {
+				if store, ok := use.(*ir.Store); ok {
+					elements = append(elements, store.Val)
+				}
+			}
+		}
+	}
+	return elements
 }

@@ -1,14 +1,13 @@
 package source
 
 import (
-	"bytes"
 	"fmt"
 	"go/ast"
 	"go/parser"
+	"go/token"
 	"os"
 	"slices"
 	"sync"
-	"unicode"
 
 	"github.com/zeroalloc/zeroalloc/internal/load/buildgraph"
 	"github.com/zeroalloc/zeroalloc/internal/load/directive"
@@ -21,12 +20,13 @@ type Package struct {
 
 	contents   func() [][]byte // of Compiled
 	files      []func() *ast.File
+	parsed     []*token.File // of those files that are
 	directives func() *directive.Set
 	code       func() *code
 }
 
 func newPackage(prog *Program, listed *buildgraph.Package) *Package {
-	p := &Package{Package: listed, prog: prog}
+	p := &Package{Package: listed, prog: prog, parsed: make([]*token.File, len(listed.Compiled))}
 	p.contents = sync.OnceValue(p.read)
 	for i := range p.Compiled {
 		p.files = append(p.files, sync.OnceValue(func() *ast.File { return p.parse(i) }))
@@ -64,6 +64,7 @@ func (p *Package) parse(i int) *ast.File {
 		p.prog.fail(p, err)
 		return file
 	}
+	p.parsed[i] = p.prog.Fset.File(file.FileStart)
 	dropTables(file)
 	return file
 }
@@ -94,28 +95,29 @@ func (p *Package) Syntax() []*ast.File {
 // Directives returns the package's directives. It parses only the files that may hold one.
 func (p *Package) Directives() *directive.Set { return p.directives() }
 
-// Mentions reports whether the package's text holds a word. It parses nothing.
-func (p *Package) Mentions(word string) bool {
-	return slices.ContainsFunc(p.contents(), func(text []byte) bool { return holdsWord(text, word) })
+// A Tier says whose code a package is, and so how much is asked of it.
+type Tier uint8
+
+// The tiers.
+const (
+	Standard Tier = iota
+	Library
+	User
+)
+
+// Tier returns the package's tier. The few wrappers that have no package count as Standard.
+func (p *Package) Tier() Tier {
+	switch {
+	case p == nil || p.Standard:
+		return Standard
+	case p.User:
+		return User
+	}
+	return Library
 }
 
-func holdsWord(text []byte, word string) bool {
-	continues := func(c byte) bool {
-		return c == '_' || c < 0x80 && (unicode.IsLetter(rune(c)) || unicode.IsDigit(rune(c)))
-	}
-	for from := 0; ; {
-		i := bytes.Index(text[from:], []byte(word))
-		if i < 0 {
-			return false
-		}
-		i += from
-		from = i + len(word)
-		if (i == 0 || !continues(word[0]) || !continues(text[i-1])) &&
-			(from == len(text) || !continues(word[len(word)-1]) || !continues(text[from])) {
-			return true
-		}
-	}
-}
+// Mentions is Spells.
+func (p *Package) Mentions(word string) bool { return p.Spells(word) }
 
 // Text returns the contents of one of the package's Compiled files.
 func (p *Package) Text(path string) []byte { return p.contents()[slices.Index(p.Compiled, path)] }

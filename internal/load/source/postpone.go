@@ -12,7 +12,6 @@ import (
 )
 
 // A Postponed is a function of a library whose body is type-checked and built only when it is asked for.
-// Those are most of the standard library, and generic functions, of which a program uses few.
 type Postponed struct {
 	Decl *ast.FuncDecl
 
@@ -24,9 +23,6 @@ type Postponed struct {
 
 // Postponed returns the functions that are not among the EagerFuncs.
 func (p *Package) Postponed() []*Postponed { return p.code().postponed }
-
-// Mentions reports whether the function's body holds a word.
-func (d *Postponed) Mentions(word string) bool { return holdsWord(d.body, word) }
 
 // Describe returns "Func" or "Type.Method" for a declaration, and whether it has type parameters.
 func Describe(decl *ast.FuncDecl) (label string, generic bool) {
@@ -64,8 +60,8 @@ func (p *Package) postpone(c *code) []*ast.File {
 			if !ok || fn.Body == nil || fn.Name.Name == "init" || fn.Name.Name == "_" {
 				continue
 			}
-			label, generic := Describe(fn)
-			if !generic && !p.Standard || fn.Recv != nil && aliases[label[:len(label)-len(fn.Name.Name)-1]] {
+			label, _ := Describe(fn)
+			if fn.Recv != nil && aliases[label[:len(label)-len(fn.Name.Name)-1]] {
 				continue
 			}
 			d := &Postponed{

@@ -10,6 +10,7 @@ import (
 	"go/token"
 	"go/types"
 	"runtime"
+	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -28,6 +29,9 @@ type Program struct {
 	Sizes    types.Sizes
 	Packages []*Package // in the order of Build.Packages
 
+	// MarkedByName is filled before any analysis starts.
+	MarkedByName map[token.Pos]bool
+
 	exportMu sync.Mutex
 	exported map[string]*types.Package
 
@@ -35,18 +39,55 @@ type Program struct {
 	err   error
 }
 
-// NewProgram returns the source of b, with nothing loaded.
-func NewProgram(b *buildgraph.Build) *Program {
+// NewProgram returns the source of b. It takes over what an earlier program, which may be nil, has loaded of
+// the packages that have not changed. That one must not be used again.
+func NewProgram(b *buildgraph.Build, earlier *Program) *Program {
 	p := &Program{
-		Build:    b,
-		Fset:     token.NewFileSet(),
-		Sizes:    types.SizesFor("gc", b.Toolchain.Arch),
-		exported: map[string]*types.Package{},
+		Build:        b,
+		Fset:         token.NewFileSet(),
+		Sizes:        types.SizesFor("gc", b.Toolchain.Arch),
+		MarkedByName: map[token.Pos]bool{},
+		exported:     map[string]*types.Package{},
 	}
-	for _, pkg := range b.Packages {
-		p.Packages = append(p.Packages, newPackage(p, pkg))
+	kept := map[string]*Package{}
+	if earlier != nil && earlier.Build.Toolchain == b.Toolchain {
+		kept = p.takeOver(earlier)
+	}
+	for _, listed := range b.Packages {
+		pkg := kept[listed.Path]
+		if pkg == nil {
+			pkg = newPackage(p, listed)
+		}
+		pkg.Package, pkg.prog, p.Packages = listed, p, append(p.Packages, pkg)
 	}
 	return p
+}
+
+// takeOver returns the packages of an earlier program that are the same in p, with all below them.
+func (p *Program) takeOver(earlier *Program) map[string]*Package {
+	kept := map[string]*Package{}
+	p.Fset = earlier.Fset
+	for _, old := range earlier.Packages {
+		now := p.Build.Package(old.Path)
+		isSame := now != nil && now.BuildID == old.BuildID && now.User == old.User && slices.Equal(now.Compiled, old.Compiled)
+		for _, imported := range old.Imports {
+			isSame = isSame && kept[imported.Path] != nil
+		}
+		if !isSame {
+			continue
+		}
+		if kept[old.Path] = old; earlier.exported[old.Path] != nil {
+			p.exported[old.Path] = earlier.exported[old.Path]
+		}
+	}
+	for _, old := range earlier.Packages {
+		for _, file := range old.parsed {
+			if kept[old.Path] == nil && file != nil {
+				p.Fset.RemoveFile(file)
+			}
+		}
+	}
+	return kept
 }
 
 // Err returns the first failure to load a package.

@@ -36,7 +36,7 @@ func Receiver(f *types.Func) *types.Named {
 
 // Deref returns what t points to, or t if it is no pointer.
 func Deref(t types.Type) types.Type {
-	if p, ok := core(t).(*types.Pointer); ok {
+	if p, ok := Core(t).(*types.Pointer); ok {
 		return p.Elem()
 	}
 	return t
@@ -44,7 +44,7 @@ func Deref(t types.Type) types.Type {
 
 // Struct returns the struct that t is or points to, or nil.
 func Struct(t types.Type) *types.Struct {
-	s, _ := core(Deref(t)).(*types.Struct)
+	s, _ := Core(Deref(t)).(*types.Struct)
 	return s
 }
 
@@ -134,14 +134,20 @@ func IsString(t types.Type) bool {
 
 // Signature returns the signature of a func type, or nil.
 func Signature(t types.Type) *types.Signature {
-	sig, _ := core(t).(*types.Signature)
+	sig, _ := Core(t).(*types.Signature)
 	return sig
 }
 
-// core is typeutil.CoreType, without its allocations for a type that is no interface.
-func core(t types.Type) types.Type {
+// Core returns the underlying type that all of t's type set has, or else t.
+func Core(t types.Type) types.Type {
 	if under := t.Underlying(); !types.IsInterface(under) {
 		return under
 	}
-	return typeutil.CoreType(t)
+	if core := typeutil.CoreType(t); core != nil {
+		return core
+	}
+	return t
 }
+
+// IsError reports whether t is the type error.
+func IsError(t types.Type) bool { return types.Unalias(t) == types.Universe.Lookup("error").Type() }

@@ -41,7 +41,11 @@ type key struct {
 	expr   string
 }
 
+// key leaves out the kind of a call into other code, which is that of whichever site is its witness.
 func (e Entry) key() key {
+	if len(e.sites) > 0 {
+		e.Kind = finding.Unknown
+	}
 	if e.Func == "" {
 		return key{path.Dir(e.File), e.Kind, e.Expr}
 	}

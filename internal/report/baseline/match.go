@@ -21,7 +21,7 @@ func (b *File) Filter(findings []finding.Finding, scope Scope) (fresh []finding.
 		case p.covered:
 			continue
 		case p.known != nil:
-			f.Message += "; " + difference(*p.known, f)
+			f.Message += fmt.Sprintf("; its class was %s in the baseline, and is now %s", p.known.class, f.Class)
 		case n > 0:
 			f.Message += fmt.Sprintf("; the baseline covers only %d like it in this function", n)
 		}
@@ -82,42 +82,6 @@ func (b *File) match(findings []finding.Finding) matching {
 	return m
 }
 
-func (e Entry) equals(found Entry) bool {
-	return e.class == found.class && e.File == found.File && slices.Equal(e.sites, found.sites)
-}
+func (e Entry) equals(found Entry) bool { return e.class == found.class && e.File == found.File }
 
-func (e Entry) covers(found Entry) bool {
-	return found.class >= e.class && len(beyond(e.sites, found.sites)) == 0
-}
-
-// beyond returns the fingerprints that found holds more often than known does. Both are sorted.
-func beyond(known, found []string) (more []string) {
-	for _, site := range found {
-		i, ok := slices.BinarySearch(known, site)
-		if ok {
-			known = known[i+1:]
-		} else {
-			more = append(more, site)
-		}
-	}
-	return more
-}
-
-// difference says why an entry does not cover a finding with its key.
-func difference(known Entry, f finding.Finding) string {
-	sites := sitesUnder(f)
-	var prints []string
-	for _, s := range sites {
-		prints = append(prints, fingerprint(s))
-	}
-	more := beyond(known.sites, slices.Sorted(slices.Values(prints)))
-	if len(more) == 0 {
-		return fmt.Sprintf("its class was %s in the baseline, and is now %s", known.class, f.Class)
-	}
-	first := sites[slices.IndexFunc(prints, func(p string) bool { return slices.Contains(more, p) })]
-	text := fmt.Sprintf("new since the baseline: %s in %s", first.Expr, first.Func)
-	if len(more) > 1 {
-		text += fmt.Sprintf(", and %d more", len(more)-1)
-	}
-	return text
-}
+func (e Entry) covers(found Entry) bool { return found.class >= e.class }

@@ -100,7 +100,7 @@ func fixAll(t *testing.T, archive *txtar.Archive, save func([]byte) []byte) *txt
 func suggestForEveryCall(t *testing.T, config buildgraph.Config) []finding.Finding {
 	builds, err := buildgraph.Load(t.Context(), config)
 	must(t, err)
-	prog := source.NewProgram(builds[0])
+	prog := source.NewProgram(builds[0], nil)
 	var findings []finding.Finding
 	for _, file := range prog.Packages[len(prog.Packages)-1].Syntax() {
 		for n := range ast.Preorder(file) {

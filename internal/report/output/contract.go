@@ -36,6 +36,9 @@ func Contract(w io.Writer, r Run, o Options) error {
 		if root.Steady {
 			field("mode", "steady")
 		}
+		for _, step := range root.RestsOn {
+			field("rests on", oneLine(o.located(step.Text, step.Pos)))
+		}
 		for _, waiver := range root.Waivers {
 			field("waiver", oneLine(o.located(waiver.Directive+" -- "+waiver.Reason, waiver.Pos)))
 		}

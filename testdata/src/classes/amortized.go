@@ -92,6 +92,9 @@ func fieldOfLocal(n int) int { var local world; add(&local, n); return len(local
 
 var bare sync.Pool
 
+//hot:frame steady
+func refillsBare(w *world) { bare.Put(w) }
+
 //hot:frame
 func missIsNil() *world {
 	v := bare.Get() // want `^growth: .*\[amortized\]`

@@ -87,7 +87,7 @@ func init() {
 //hot:frame
 func setByUnsafeOuter() {
 	if f := hookForUnsafeOuter[0].inner.nested; f != nil {
-		f(nil)
+		f(nil) // want "^unknown: .* cannot be traced"
 	}
 }
 

@@ -148,13 +148,13 @@ func inLiteral(n int) {
 	}
 }
 
-// Excused: the branch panics, though it is recovered.
+// The frame goes on after a panic that it recovers.
 //
 //hot:frame
 func recovered(negative int) {
 	defer func() { recover() }()
 	if negative < 0 {
-		panic(negative)
+		panic(negative) // want "^box:"
 	}
 }
 

@@ -70,7 +70,7 @@ func parseFails(text string) (int, error) {
 
 //hot:frame
 func formatted() string {
-	return fmt.Sprintf("%d%%", 50) // want `^string: .*reaches fmt\..* more sites`
+	return fmt.Sprintf("%d%%", 50) // want `^string: .*reaches fmt\.Sprintf at`
 }
 
 //hot:frame

@@ -1,0 +1,187 @@
+package steady
+
+import (
+	"go/constant"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"honnef.co/go/tools/go/ir"
+
+	"github.com/zeroalloc/zeroalloc/internal/controlflow"
+	"github.com/zeroalloc/zeroalloc/internal/load/source"
+	"github.com/zeroalloc/zeroalloc/internal/load/typeid"
+)
+
+// cacheMiss is the test that a search of a map, a sync.Map or a slice has failed, where its arm then adds to
+// what was searched. If that went on for ever, so would the growth of a container that nothing empties.
+func (f *Func) cacheMiss(test controlflow.Test) (guards []guard) {
+	searched, needsValue := f.searchedBy(test)
+	for _, at := range searched {
+		invariant := KeepsEntries | KeepsLength
+		if needsValue {
+			invariant |= StaysSet
+		}
+		adds := func(w write) bool {
+			return w.at == at && (w.isInsert && (!needsValue || f.makes(w, StaysSet)) || w.isAppend())
+		}
+		guards = append(guards, guard{assuming(CacheMiss, at, invariant), inLineWith(test.Arm, func(instr ir.Instruction) bool { return f.mayWrite(instr, 0, adds) })})
+	}
+	return guards
+}
+
+// searchedBy returns the containers in which a test has not found something, and whether it takes a zero
+// value for a miss.
+func (f *Func) searchedBy(test controlflow.Test) (searched []Location, needsValue bool) {
+	l := locator{f.Env.Types}
+	subject, isMiss := test.Subject()
+	if lesser, greater, ok := test.Order(); ok && source.IsZero(greater) { // an index of -1
+		subject, isMiss = lesser, true
+	} else if cmp, ok := test.Cond.(*ir.BinOp); ok && (cmp.Op == token.EQL) == test.Holds && isMinusOne(cmp.Y) {
+		subject, isMiss = cmp.X, true
+	}
+	part, isPart := subject.(*ir.Extract)
+	if isPart {
+		subject = part.Tuple
+	}
+	if isLoopExit(test) {
+		return f.searchedByLoop(test), false
+	}
+	switch subject := subject.(type) {
+	case *ir.MapLookup:
+		if isMiss && f.lasts(subject.X).Outlasts() {
+			return []Location{l.elementOf(subject.X)}, !isPart || part.Index == 0
+		}
+	case *ir.Call:
+		if !isMiss || typeid.IsError(test.Cond.Type()) || part != nil && typeid.IsError(part.Type()) || typeid.IsError(subject.Type()) {
+			break
+		}
+		if calleeName(subject) == "sync.Map.Load" && f.lasts(subject.Call.Args[0]).Outlasts() {
+			return []Location{l.at(subject.Call.Args[0])}, false
+		}
+		args := subject.Call.Args
+		if strings.HasPrefix(calleeName(subject), "slices.") && len(args) > 0 {
+			at, from := l.source(args[0])
+			return when(from != nil && f.lasts(from).Outlasts(), []Location{at}), false
+		}
+		if body := f.nearbyBodyOf(subject); body != nil && (body.Signature.Recv() == nil || f.lasts(args[0]).Outlasts()) {
+			return f.containersReadBy(body, 1), false
+		}
+	}
+	return nil, false
+}
+
+func isMinusOne(v ir.Value) bool {
+	c, ok := v.(*ir.Const)
+	return ok && c.Value != nil && c.Value.Kind() == constant.Int && constant.Sign(c.Value) < 0
+}
+
+// searchedByLoop returns the slice that a loop has run through, if it leaves early on finding something.
+func (f *Func) searchedByLoop(exit controlflow.Test) []Location {
+	head, small := exit.Arm.Preds[0], tooSmall(exit)
+	if small.slice == nil || head.SCC == nil {
+		return nil
+	}
+	at, from := locator{f.Env.Types}.source(small.slice)
+	leavesEarly := slices.ContainsFunc(head.SCC.Blocks, func(b *ir.BasicBlock) bool {
+		return b != head && slices.ContainsFunc(b.Succs, func(next *ir.BasicBlock) bool {
+			return next.SCC != head.SCC && !f.flow.NeverReturns(next) && !f.isErrorPath(next)
+		})
+	})
+	return when(leavesEarly && from != nil && f.lasts(from).Outlasts(), []Location{at})
+}
+
+// containersReadBy returns the maps that a function looks in, and the slices that it loops over.
+func (a *Analysis) containersReadBy(fn *ir.Function, depth int) []Location {
+	key := depthKey{fn, depth}
+	all, ok := a.reads[key]
+	if ok {
+		return all
+	}
+	add := func(found ...Location) {
+		for _, at := range found {
+			if at.name != "" && !slices.Contains(all, at) {
+				all = append(all, at)
+			}
+		}
+	}
+	for instr := range source.Instructions(fn) {
+		switch instr := instr.(type) {
+		case *ir.MapLookup:
+			add(locator{}.elementOf(instr.X))
+		case *ir.IndexAddr:
+			if at, from := (locator{}).source(instr.X); from != nil && controlflow.InLoop(instr.Block()) {
+				add(at)
+			}
+		case *ir.Call:
+			if calleeName(instr) == "sync.Map.Load" {
+				add(locator{}.at(instr.Call.Args[0]))
+			} else if body := a.nearbyBodyOf(instr); body != nil && depth < maxDepth {
+				add(a.containersReadBy(body, depth+1)...)
+			}
+		}
+	}
+	a.reads[key] = all
+	return all
+}
+
+// freeList is the test that a list of spares is empty, where the other arm takes one from it. It covers only
+// the making of such a spare, and holds if hot code puts spares back.
+func (f *Func) freeList(test controlflow.Test) []guard {
+	list, isEmpty := test.Zero()
+	if small := tooSmall(test); small.slice != nil && small.byLength && (source.IsZero(small.need) || isOne(small.need)) {
+		list, isEmpty = small.slice, true
+	}
+	if list == nil || !isEmpty {
+		return nil
+	}
+	l := locator{f.Env.Types}
+	at, from := l.source(list)
+	if from == nil || !f.lasts(from).Outlasts() {
+		return nil
+	}
+	spare := list.Type()
+	if isSlice(spare) {
+		spare = elemOf(spare)
+	}
+	takes := func(instr ir.Instruction) bool {
+		return slices.ContainsFunc(l.directWrites(instr), func(w write) bool { return w.at == at && l.isTakenFrom(w) })
+	}
+	return []guard{{assuming(PoolMiss, at, IsRefilled), func(_ *ir.BasicBlock, instr ir.Instruction) bool {
+		made, ok := instr.(ir.Value)
+		other := test.Arm.Preds[0].Succs[1-slices.Index(test.Arm.Preds[0].Succs, test.Arm)]
+		if !ok || !isSpare(made, spare) || len(other.Preds) != 1 {
+			return false
+		}
+		isTaken := false
+		eachIn(other, func(instr ir.Instruction) { isTaken = isTaken || takes(instr) })
+		return isTaken
+	}}}
+}
+
+func isOne(v ir.Value) bool {
+	c, ok := v.(*ir.Const)
+	return ok && c.Value != nil && c.Value.Kind() == constant.Int && c.Int64() == 1
+}
+
+// isSpare reports whether v is of a type, or is the array behind a slice of it.
+func isSpare(v ir.Value, t types.Type) bool {
+	return typeid.Of(v.Type()) == typeid.Of(t) || slices.ContainsFunc(*v.Referrers(), func(use ir.Instruction) bool {
+		slice, ok := use.(*ir.Slice)
+		return ok && typeid.Of(slice.Type()) == typeid.Of(t)
+	})
+}
+
+// isTakenFrom reports whether a write shortens a list: it cuts the slice, or steps to the next link.
+func (l locator) isTakenFrom(w write) bool {
+	var list ir.Value
+	switch v := w.value.(type) {
+	case *ir.Slice:
+		list = v.X
+	case *ir.Load:
+		list = controlflow.Enclosing(v.X)
+	}
+	at, from := l.source(list)
+	return from != nil && at == w.at
+}

@@ -1,0 +1,192 @@
+package steady
+
+import (
+	"go/types"
+	"slices"
+	"strings"
+
+	"honnef.co/go/tools/go/ir"
+
+	"github.com/zeroalloc/zeroalloc/internal/controlflow"
+	"github.com/zeroalloc/zeroalloc/internal/load/source"
+	"github.com/zeroalloc/zeroalloc/internal/load/typeid"
+)
+
+// A family is the slices of a function that are grown or cut from one another, with no loss of capacity.
+type family struct {
+	origins      []ir.Value       // that are not made from another member
+	destinations []ir.Instruction // stores, map updates and returns
+	isResliced   bool
+}
+
+// families holds those of one function. Each is worked out once, however many appends it has.
+type families struct {
+	*Analysis
+	depth  int
+	of     map[ir.Value]*family
+	isKept map[ir.Value]bool // it leads to a destination
+}
+
+func (a *Analysis) familiesOf(fn *ir.Function, depth int) *families {
+	key := depthKey{fn, depth}
+	if a.families[key] == nil {
+		a.families[key] = &families{a, depth, map[ir.Value]*family{}, map[ir.Value]bool{}}
+	}
+	return a.families[key]
+}
+
+// family returns that of a slice, or of the local variable that holds one.
+func (fs *families) family(v ir.Value) *family {
+	if fs.of[v] != nil {
+		return fs.of[v]
+	}
+	fam := new(family)
+	var ends []ir.Value
+	for queue := []ir.Value{v}; len(queue) > 0; queue = queue[1:] {
+		v := queue[0]
+		if _, isNil := v.(*ir.Const); isNil {
+			fam.origins = append(fam.origins, v)
+		}
+		if fs.of[v] != nil || v.Referrers() == nil {
+			continue
+		}
+		fs.of[v] = fam
+		parents := fs.parents(v)
+		if _, isVariable := v.(*ir.Alloc); len(parents) == 0 && !isVariable {
+			fam.origins = append(fam.origins, v)
+		}
+		_, isResliced := v.(*ir.Slice)
+		fam.isResliced, queue = fam.isResliced || isResliced, append(queue, parents...)
+		for _, use := range *v.Referrers() {
+			if child, isEnd := fs.use(v, use); isEnd {
+				fam.destinations, ends = append(fam.destinations, use), append(ends, v)
+			} else {
+				queue = append(queue, child...)
+			}
+		}
+	}
+	for ; len(ends) > 0; ends = ends[1:] {
+		if !fs.isKept[ends[0]] {
+			fs.isKept[ends[0]], ends = true, append(ends, fs.parents(ends[0])...)
+		}
+	}
+	return fam
+}
+
+// use returns the members that an instruction makes of v, or whether it is a destination.
+func (fs *families) use(v ir.Value, instr ir.Instruction) (children []ir.Value, isDestination bool) {
+	switch instr := instr.(type) {
+	case *ir.Store:
+		if _, isVariable := instr.Addr.(*ir.Alloc); isVariable {
+			return []ir.Value{instr.Addr}, false
+		}
+		return nil, instr.Val == v
+	case *ir.MapUpdate, *ir.Return:
+		return nil, true
+	case ir.Value:
+		children = []ir.Value{instr}
+		if _, isTuple := instr.Type().(*types.Tuple); isTuple {
+			children = nil
+			for _, part := range *instr.Referrers() {
+				if part, ok := part.(*ir.Extract); ok {
+					children = append(children, part)
+				}
+			}
+		}
+	}
+	return slices.DeleteFunc(children, func(child ir.Value) bool { return !isSlice(child.Type()) || !slices.Contains(fs.parents(child), v) }), false
+}
+
+// parents returns the members that v is made from.
+func (fs *families) parents(v ir.Value) (parents []ir.Value) {
+	switch v := v.(type) {
+	case *ir.Slice:
+		if isSlice(v.X.Type()) && (v.Low == nil || source.IsZero(v.Low)) && v.Max == nil {
+			return []ir.Value{v.X}
+		}
+	case *ir.ChangeType:
+		return []ir.Value{v.X}
+	case *ir.Phi:
+		return v.Edges
+	case *ir.Load:
+		if _, isVariable := v.X.(*ir.Alloc); isVariable {
+			return []ir.Value{v.X}
+		}
+	case *ir.Alloc:
+		for _, use := range *v.Referrers() {
+			if store, ok := use.(*ir.Store); ok && store.Addr == v {
+				parents = append(parents, store.Val)
+			}
+		}
+	case *ir.Call:
+		return fs.grownBy(v, 0)
+	case *ir.Extract:
+		if call, ok := v.Tuple.(*ir.Call); ok {
+			return fs.grownBy(call, v.Index)
+		}
+	}
+	return parents
+}
+
+// grownBy returns the argument that result i of a call is, extended or enlarged. Where the callee is not
+// known, or is the standard library's, its name must say so.
+func (fs *families) grownBy(call *ir.Call, i int) []ir.Value {
+	args, result := call.Call.Args, call.Type()
+	if tuple, ok := result.(*types.Tuple); ok {
+		result = tuple.At(i).Type()
+	}
+	first := slices.IndexFunc(args, func(arg ir.Value) bool {
+		return isSlice(arg.Type()) && typeid.MayMatch(typeid.Core(arg.Type()), typeid.Core(result))
+	})
+	callee, name := call.Call.StaticCallee(), call.Call.Value.Name()
+	if call.Call.IsInvoke() {
+		name = call.Call.Method.Name()
+	}
+	switch {
+	case first < 0:
+		return nil
+	case callee == nil && source.Builtin(&call.Call) == "" && !call.Call.IsInvoke(), strings.HasPrefix(strings.ToLower(name), "append") &&
+		(callee == nil || fs.prog.Source.PackageOf(callee).Tier() == source.Standard), call.Call.IsInvoke() && name == "Sum":
+		return args[first : first+1]
+	}
+	body := fs.bodyOf(&call.Call)
+	if body == nil || fs.depth == maxGrowthDepth {
+		return when(body != nil, args[first:first+1])
+	}
+	inner, grown := fs.familiesOf(body, fs.depth+1), -1
+	for b := range body.Returns() {
+		returned := b.Control().(*ir.Return).Results[i]
+		if b == body.Recover || source.IsZero(returned) && fs.isErrorPath(b) {
+			continue
+		}
+		fam := inner.family(returned)
+		for _, origin := range fam.origins {
+			if p, ok := origin.(*ir.Parameter); ok && (grown < 0 || body.Params[grown] == p) {
+				grown = slices.Index(body.Params, p)
+			} else if !inner.isEnlargement(origin) {
+				return nil
+			}
+		}
+	}
+	if grown < 0 {
+		return nil
+	}
+	return args[grown : grown+1]
+}
+
+// maxGrowthDepth is how many calls deep a callee is read for what it does to a slice. Below that it is taken
+// to extend its first one, as recursive encoders do.
+const maxGrowthDepth = 4
+
+// isEnlargement reports whether v is made where a test has found some slice too small, or nil.
+func (fs *families) isEnlargement(v ir.Value) bool {
+	if instr, ok := v.(ir.Instruction); ok {
+		for test := range controlflow.Tests(instr.Block()) {
+			tested, isNil := test.Zero()
+			if small := tooSmall(test); small.slice != nil && small.isMetBy(v) || isNil && isSlice(tested.Type()) {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,143 @@
+package steady
+
+import (
+	"cmp"
+	"go/constant"
+	"go/token"
+	"go/types"
+
+	"honnef.co/go/tools/go/ir"
+
+	"github.com/zeroalloc/zeroalloc/internal/controlflow"
+	"github.com/zeroalloc/zeroalloc/internal/load/source"
+	"github.com/zeroalloc/zeroalloc/internal/load/typeid"
+)
+
+// A shortage is a test that has found a slice too small.
+type shortage struct {
+	slice    ir.Value
+	byLength bool     // and not by capacity
+	need     ir.Value // what its size is compared with
+}
+
+// tooSmall returns the shortage that a test has found, or the zero one.
+func tooSmall(test controlflow.Test) shortage {
+	lesser, greater, isOrder := test.Order()
+	if cmp, ok := test.Cond.(*ir.BinOp); ok && !isOrder && (cmp.Op == token.EQL) == test.Holds && (cmp.Op == token.EQL || cmp.Op == token.NEQ) {
+		if lesser, greater = cmp.X, cmp.Y; sizeIn(cmp.Y, "cap", 0) != nil || sizeIn(cmp.X, "cap", 0) == nil && sizeIn(cmp.X, "len", 0) == nil {
+			lesser, greater = greater, lesser
+		}
+	} else if !isOrder {
+		return shortage{}
+	}
+	if slice := sizeIn(lesser, "cap", 0); slice != nil {
+		return shortage{slice, false, greater}
+	}
+	return shortage{sizeIn(lesser, "len", 0), true, greater}
+}
+
+// sizeIn returns a slice with whose length or capacity an expression grows, or nil.
+func sizeIn(v ir.Value, builtin string, depth int) ir.Value {
+	switch v := v.(type) {
+	case *ir.Call:
+		if source.Builtin(&v.Call) == builtin && isSlice(v.Call.Args[0].Type()) {
+			return v.Call.Args[0]
+		}
+	case *ir.Convert:
+		return sizeIn(v.X, builtin, depth)
+	case *ir.BinOp:
+		if depth < 4 && (v.Op == token.ADD || v.Op == token.MUL) {
+			return cmp.Or(sizeIn(v.X, builtin, depth+1), sizeIn(v.Y, builtin, depth+1))
+		} else if depth < 4 && (v.Op == token.SUB || v.Op == token.QUO || v.Op == token.SHR || v.Op == token.SHL) {
+			return sizeIn(v.X, builtin, depth+1)
+		}
+	}
+	return nil
+}
+
+// isMetBy reports whether v can be a new slice that ends the shortage. A size that is a constant must reach
+// the need, and one that is not must be computed from the need or from the old size.
+func (s shortage) isMetBy(v ir.Value) bool {
+	switch v := v.(type) {
+	case *ir.MakeSlice:
+		if s.byLength {
+			return s.isMetAt(v.Len)
+		}
+		return s.isMetAt(v.Cap)
+	case *ir.Slice:
+		if array, ok := typeid.Deref(v.X.Type()).Underlying().(*types.Array); ok {
+			_, isFresh := v.X.(*ir.Alloc)
+			size := ir.Value(ir.NewConst(constant.MakeInt64(array.Len()), types.Typ[types.Int], nil))
+			if s.byLength && v.High != nil {
+				size = v.High
+			}
+			return isFresh && s.isMetAt(size)
+		}
+		return (v.Low == nil || source.IsZero(v.Low)) && v.Max == nil && s.isMetBy(v.X)
+	case *ir.ChangeType:
+		return s.isMetBy(v.X)
+	case *ir.Call, *ir.Extract, *ir.Phi:
+		return true
+	}
+	return false
+}
+
+func (s shortage) isMetAt(size ir.Value) bool {
+	fixed, isFixed := size.(*ir.Const)
+	need, isNeedFixed := s.need.(*ir.Const)
+	switch {
+	case isFixed && isNeedFixed:
+		return fixed.Value != nil && need.Value != nil && fixed.Int64() >= max(need.Int64(), 1)
+	case isNeedFixed:
+		return true
+	}
+	wanted := map[any]bool{}
+	eachOperand(s.need, func(v ir.Value) { wanted[spelling(v)] = true })
+	wanted[spelling(s.slice)] = true
+	found := false
+	eachOperand(size, func(v ir.Value) { found = found || wanted[spelling(v)] })
+	return found
+}
+
+// spelling returns one key for all loads of a location, and any other value itself.
+func spelling(v ir.Value) any {
+	if at, from := (locator{}).source(v); from != nil {
+		return at
+	}
+	return v
+}
+
+// eachOperand visits the nearest values that v is computed from, other than constants and addresses.
+func eachOperand(v ir.Value, visit func(ir.Value)) {
+	const limit = 32
+	seen := map[ir.Value]bool{}
+	for queue := []ir.Value{v}; len(queue) > 0 && len(seen) < limit; queue = queue[1:] {
+		switch v := queue[0].(type) {
+		case nil, *ir.Const, *ir.Builtin, *ir.Function:
+		default:
+			if seen[v] {
+				continue
+			}
+			seen[v] = true
+			visit(v)
+			_, isLoad := v.(*ir.Load)
+			if instr, ok := v.(ir.Instruction); ok && !isLoad {
+				for _, operand := range instr.Operands(nil) {
+					queue = append(queue, *operand)
+				}
+			}
+		}
+	}
+}
+
+// largeBuffer is the capacity above which dropping a buffer is taken for a rare safeguard.
+const largeBuffer = 1024
+
+// tooLarge returns the slice whose capacity a test has found to be above a large constant, or nil.
+func tooLarge(test controlflow.Test) ir.Value {
+	lesser, greater, _ := test.Order()
+	if limit, ok := lesser.(*ir.Const); ok && limit.Value != nil && limit.Value.Kind() == constant.Int && limit.Int64() >= largeBuffer {
+		return sizeIn(greater, "cap", 0)
+	}
+	return nil
+}

@@ -1,0 +1,140 @@
+package checker
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"honnef.co/go/tools/go/ir"
+
+	"github.com/zeroalloc/zeroalloc/internal/allocation/search"
+	"github.com/zeroalloc/zeroalloc/internal/allocation/sites"
+	"github.com/zeroalloc/zeroalloc/internal/callgraph"
+	"github.com/zeroalloc/zeroalloc/internal/finding"
+	"github.com/zeroalloc/zeroalloc/internal/lifetime"
+	"github.com/zeroalloc/zeroalloc/internal/load/buildgraph"
+	"github.com/zeroalloc/zeroalloc/internal/load/directive"
+	"github.com/zeroalloc/zeroalloc/internal/load/machine"
+	"github.com/zeroalloc/zeroalloc/internal/load/policy"
+	"github.com/zeroalloc/zeroalloc/internal/load/program"
+	"github.com/zeroalloc/zeroalloc/internal/load/source"
+	"github.com/zeroalloc/zeroalloc/internal/report/describe"
+	"github.com/zeroalloc/zeroalloc/internal/report/fix"
+)
+
+// checkBuild adds the report on one build to a result.
+func checkBuild(ctx context.Context, b *buildgraph.Build, kept *cache, o Options, result *Result) (err error) {
+	for _, pkg := range b.Packages {
+		if pkg.Given {
+			result.Packages = append(result.Packages, pkg)
+		}
+	}
+	kept.source = source.NewProgram(b, kept.source)
+	kept.indexes.KeepOnly(kept.source)
+	prog := &program.Program{Source: kept.source, PackageView: o.PackageView}
+	if b.Test && !testsMatter(prog.Source) {
+		return prog.Source.Err()
+	}
+	if kept.code, err = machine.Load(b, kept.code); err != nil {
+		return err
+	}
+	prog.Code = kept.code
+	defer func() {
+		// A package that did not load looks empty, which the analyses need not survive.
+		if failure := prog.Err(); failure != nil {
+			err = failure
+			_ = recover()
+		}
+	}()
+	pol := policy.New(prog)
+	marks, contracts := pol.Marks(), pol.Contracts()
+	var marked []*machine.Func
+	for _, m := range marks {
+		marked = append(marked, m.Copies...)
+	}
+	first := len(result.Findings)
+	for _, graph := range callgraph.Components(prog, kept.indexes, marked) {
+		c := component{prog, graph, pol, o}
+		err := c.check(ctx, result,
+			slices.DeleteFunc(slices.Clone(marks), func(m *policy.Mark) bool { return !graph.Holds(cmp.Or(m.By, m.Pkg)) }),
+			slices.DeleteFunc(slices.Clone(contracts), func(c *policy.Contract) bool { return !graph.Holds(c.Pkg) }))
+		if err != nil {
+			return err
+		}
+	}
+	result.Findings = append(result.Findings, pol.Faults(sites.Reportable)...)
+	fix.Suggest(prog.Source, result.Findings[first:])
+	return nil
+}
+
+// A component is a part of a build that is checked on its own.
+type component struct {
+	prog   *program.Program
+	graph  *callgraph.Graph
+	policy *policy.Policy
+	Options
+}
+
+func (c component) check(ctx context.Context, result *Result, marks []*policy.Mark, contracts []*policy.Contract) error {
+	s := search.New(ctx, c.prog, c.graph, c.policy, marks, contracts, c.Options.Options)
+	defer s.Close()
+	found := s.Check()
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	d := describe.Describer{Searcher: s, AllSites: c.AllSites}
+	report := finding.Report{Findings: d.Findings(found.Failures), Summary: d.Summary(found)}
+	for _, root := range s.Roots {
+		if c.Roots && root.Counted {
+			report.Roots = append(report.Roots, d.Verdict(root, s.From(root)))
+		}
+	}
+	if c.Explain.IsValid() {
+		report.Explanations = d.Explain(found)
+	}
+	lifetimes, waived := lifetime.Check(lifetime.Input{
+		Program: c.prog, Flow: c.graph, Policy: c.policy,
+		Hot: func(in func(*source.Package) bool) (roots, reached []lifetime.Root) { return c.hot(s, found, in) },
+	})
+	report.Findings, report.Summary.Waived = append(report.Findings, lifetimes...), report.Summary.Waived+waived
+	result.Add(report)
+	return ctx.Err()
+}
+
+// hot returns the roots that have source in the user's packages, and the functions under them in some of those.
+func (c component) hot(s *search.Searcher, found *search.Result, in func(*source.Package) bool) (roots, reached []lifetime.Root) {
+	seen := map[*ir.Function]bool{}
+	for _, r := range s.Roots {
+		for _, f := range r.Compiled {
+			if !r.Counted || !f.IsWrapper() && !c.prog.IsOwn(f.Pkg) {
+				continue
+			}
+			for _, fn := range c.prog.SourcesUnder(f.Body()) {
+				if !seen[fn] && c.prog.IsOwn(c.prog.Source.PackageOf(fn).Package) {
+					seen[fn], roots = true, append(roots, lifetime.Root{Func: fn, Label: r.Label})
+				}
+			}
+		}
+	}
+	for _, f := range s.Reached(found) {
+		if c.prog.IsOwn(f.Pkg) && program.HasSource(f) && !f.IsWrapper() && in(c.prog.Home(f)) {
+			for _, fn := range c.prog.Sources(f) {
+				reached = append(reached, lifetime.Root{Func: fn, Label: source.Label(fn)})
+			}
+		}
+	}
+	return roots, reached
+}
+
+// testsMatter reports whether the test files of a test binary hold a directive, may release memory, or may
+// instantiate a root.
+func testsMatter(src *source.Program) bool {
+	for _, pkg := range src.Packages {
+		for _, file := range pkg.Compiled {
+			if pkg.Given && source.IsTestFile(file) && (directive.MayOccur(pkg.Text(file)) || pkg.Spells("Pool") || pkg.Spells("arena")) {
+				return true
+			}
+		}
+	}
+	return policy.TestsMayInstantiate(src)
+}

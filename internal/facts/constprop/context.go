@@ -1,0 +1,211 @@
+package constprop
+
+import (
+	"cmp"
+	"encoding/binary"
+	"go/types"
+	"slices"
+
+	"honnef.co/go/tools/go/ir"
+
+	"github.com/zeroalloc/zeroalloc/internal/callgraph"
+	"github.com/zeroalloc/zeroalloc/internal/facts/proof"
+	"github.com/zeroalloc/zeroalloc/internal/load/source"
+	"github.com/zeroalloc/zeroalloc/internal/load/typeid"
+)
+
+// A Context is what a caller knows of a call.
+type Context struct {
+	Args     []Value      // one for each parameter, or none
+	TypeArgs []types.Type // one for each type parameter, nil where it is not known, or none
+
+	// Of a func literal.
+	Captured *[]Value
+	Types    *Instance
+	Maker    *Env
+
+	// Fitting lists the function's appends for which the caller has made sure of room.
+	Fitting []*ir.Call
+}
+
+// Enter returns the context in which a func value runs, given its arguments.
+func (v Value) Enter(args []Value) Context {
+	c := Context{Args: args}
+	if v.Func.Parent() != nil {
+		c.Captured, c.Types, c.Maker = v.Fields, v.Types, v.Maker
+		return c
+	}
+	for _, arg := range source.TypeArgsOf(v.Func) {
+		c.TypeArgs = append(c.TypeArgs, v.Types.Concrete(arg))
+	}
+	return c
+}
+
+// Passed returns c without what is too old for any callee to get.
+func (c Context) Passed() Context {
+	c.Args = slices.Clone(c.Args)
+	for i, arg := range c.Args {
+		c.Args[i] = arg.passed(0)
+	}
+	return c
+}
+
+// A World holds the Envs of one component of a program.
+type World struct {
+	src       *source.Program
+	graph     *callgraph.Graph
+	envs      map[envKey]*Env
+	instances map[envKey]*Instance
+	numbers   map[any]uint64 // of what a key names
+}
+
+type envKey struct {
+	fn      *ir.Function
+	context string
+	depth   int
+}
+
+// NewWorld returns an empty World.
+func NewWorld(src *source.Program, graph *callgraph.Graph) *World {
+	return &World{src, graph, map[envKey]*Env{}, map[envKey]*Instance{}, map[any]uint64{}}
+}
+
+// Env returns fn in a context. Contexts that differ only in what fn cannot test share one.
+func (w *World) Env(fn *ir.Function, c Context) *Env { return w.env(fn, c, 0) }
+
+func (w *World) env(fn *ir.Function, c Context, depth int) *Env {
+	args := c.Args
+	if c.Args = nil; len(args) == len(fn.Params) {
+		for i, p := range fn.Params {
+			if arg := relevant(args[i], p).passed(0); arg != (Value{}) {
+				if c.Args == nil {
+					c.Args = make([]Value, len(args))
+				}
+				c.Args[i] = arg
+			}
+		}
+	}
+	if c.Captured != nil {
+		c.Captured = Value{Fields: c.Captured}.passed(0).Fields
+	}
+	key := envKey{fn, w.Key(c), depth}
+	if w.envs[key] == nil {
+		w.envs[key] = &Env{Fn: fn, Types: cmp.Or(c.Types, w.instance(fn, c.TypeArgs)), world: w, context: c, depth: depth}
+	}
+	return w.envs[key]
+}
+
+func (w *World) instance(fn *ir.Function, args []types.Type) *Instance {
+	params := fn.TypeParams()
+	if len(args) == 0 || params.Len() != len(args) {
+		return nil
+	}
+	key := envKey{fn: fn, context: w.Key(Context{TypeArgs: args})}
+	if w.instances[key] == nil {
+		w.instances[key] = &Instance{typeid.Args{}}
+		for i, arg := range args {
+			w.instances[key].args[params.At(i)] = arg
+		}
+	}
+	return w.instances[key]
+}
+
+// relevant returns an argument without what cannot matter to the function that gets it.
+func relevant(arg Value, p *ir.Parameter) Value {
+	switch {
+	case arg == Value{} || !isTested(p, map[ir.Value]bool{}):
+		return Value{}
+	case arg.Nil == NotNil && arg.Func == nil && arg.Type == nil && !slices.ContainsFunc(*p.Referrers(), isComparison):
+		arg.Nil = MaybeNil
+	}
+	return arg
+}
+
+func isComparison(instr ir.Instruction) bool {
+	_, ok := instr.(*ir.BinOp)
+	return ok
+}
+
+// isTested reports whether v can get to a branch, a call, a result or a site, and is not only stored or
+// used as an index.
+func isTested(v ir.Value, seen map[ir.Value]bool) bool {
+	if seen[v] {
+		return false
+	}
+	seen[v] = true
+	return slices.ContainsFunc(*v.Referrers(), func(instr ir.Instruction) bool {
+		switch instr := instr.(type) {
+		case *ir.Store:
+			_, isVariable := instr.Addr.(*ir.Alloc)
+			return instr.Val == v && (isVariable || hasLength(v.Type()))
+		case *ir.IndexAddr:
+			return instr.X == v && isDispatched(v.Type())
+		case *ir.Index, *ir.FieldAddr, *ir.Load, *ir.MapLookup, *ir.BlankStore:
+			return false
+		case *ir.BinOp, *ir.UnOp, *ir.Convert, *ir.Phi, *ir.Field:
+			result := instr.(ir.Value)
+			return hasLength(result.Type()) || isTested(result, seen)
+		}
+		return true
+	})
+}
+
+// Key returns a string that two contexts share if they say the same. It is "" if c says nothing.
+func (w *World) Key(c Context) string {
+	var key []byte
+	for i, arg := range c.Args {
+		if arg != (Value{}) {
+			key = w.appendValue(append(key, 'a', byte(i)), arg)
+		}
+	}
+	for i, arg := range c.TypeArgs {
+		if arg != nil {
+			key = w.appendNumber(append(key, 't', byte(i)), typeid.Of(arg))
+		}
+	}
+	for _, call := range c.Fitting {
+		key = w.appendNumber(append(key, 'f'), call)
+	}
+	if closure := (Value{Fields: c.Captured, Types: c.Types, Maker: c.Maker}); closure != (Value{}) {
+		key = w.appendValue(append(key, 'c'), closure)
+	}
+	return string(key)
+}
+
+func (w *World) appendNumber(key []byte, of any) []byte {
+	if w.numbers[of] == 0 {
+		w.numbers[of] = uint64(len(w.numbers) + 1)
+	}
+	return binary.AppendUvarint(key, w.numbers[of])
+}
+
+// A flatValue is a Value without the parts that are not comparable, or not unique.
+type flatValue struct {
+	Value
+	constant, typ string
+	bounds        proof.Bounds
+}
+
+func (w *World) appendValue(key []byte, v Value) []byte {
+	flat := flatValue{Value: v, bounds: proof.Unbounded()}
+	flat.Const, flat.Bounds, flat.Type, flat.Fields, flat.Inner = nil, nil, nil, nil, nil
+	if v.Const != nil {
+		flat.constant = v.Const.Kind().String() + v.Const.ExactString()
+	}
+	if v.Bounds != nil {
+		flat.bounds = *v.Bounds
+	}
+	if v.Type != nil {
+		flat.typ = typeid.Of(v.Type)
+	}
+	key = w.appendNumber(key, flat)
+	if v.Fields != nil {
+		for _, field := range *v.Fields {
+			key = w.appendValue(append(key, 'm'), field)
+		}
+	}
+	if v.Inner != nil {
+		key = w.appendValue(append(key, 'i'), *v.Inner)
+	}
+	return append(key, ')')
+}

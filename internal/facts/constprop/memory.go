@@ -1,0 +1,74 @@
+package constprop
+
+import (
+	"go/types"
+	"slices"
+
+	"honnef.co/go/tools/go/ir"
+
+	"github.com/zeroalloc/zeroalloc/internal/controlflow"
+	"github.com/zeroalloc/zeroalloc/internal/load/source"
+)
+
+// load returns what is at an address.
+func (e *Env) load(addr ir.Value) Value {
+	switch addr := addr.(type) {
+	case *ir.FieldAddr:
+		return e.load(addr.X).field(addr.Field)
+	case *ir.Alloc:
+		if stored := controlflow.OnlyValue(addr); stored != nil {
+			return e.value(stored)
+		}
+	case *ir.FreeVar:
+		return Value{Fields: e.context.Captured}.field(slices.Index(e.Fn.FreeVars, addr))
+	}
+	return e.value(addr).originOnly()
+}
+
+// loaded is load, and also knows the flags and options that nothing in the program can set.
+func (e *Env) loaded(load *ir.Load) Value {
+	if v := e.load(load.X); v.Const != nil || v.Nil != MaybeNil || !e.mayBeOption(load) || !e.world.graph.IsNeverSet(load.X) {
+		return v
+	}
+	return e.constant(ir.NewConst(zeroOf(load.Type()), load.Type(), nil))
+}
+
+// mayBeOption reports whether it is worth asking what sets a variable: it is a flag, or it is an integer or a
+// pointer of the user's that is compared with a constant.
+func (e *Env) mayBeOption(load *ir.Load) bool {
+	tier := e.world.src.PackageOf(e.Fn).Tier()
+	basic, isBasic := load.Type().Underlying().(*types.Basic)
+	_, isPointer := load.Type().Underlying().(*types.Pointer)
+	switch {
+	case tier == source.Standard:
+		return false
+	case isBasic && basic.Info()&types.IsBoolean != 0:
+		return true
+	case tier != source.User || !isPointer && !(isBasic && basic.Info()&types.IsInteger != 0):
+		return false
+	}
+	return slices.ContainsFunc(*load.Referrers(), func(instr ir.Instruction) bool {
+		if op, ok := instr.(*ir.BinOp); ok {
+			_, isConstant := op.Y.(*ir.Const)
+			return isConstant
+		}
+		_, isSwitch := instr.(*ir.ConstantSwitch)
+		return isSwitch
+	})
+}
+
+// captured returns what a closure's variables hold. Func literals capture variables by address, so this is
+// how they see the parameters of the function around them.
+func (e *Env) captured(closure *ir.MakeClosure) *[]Value {
+	if closure == nil || closure.Fn.Parent() == nil {
+		return nil
+	}
+	values := make([]Value, len(closure.Bindings))
+	for i, variable := range closure.Bindings {
+		values[i] = e.load(variable)
+	}
+	return listOf(values)
+}
+
+// Maker returns the Env that made this func literal, if it is one of iter.Pull.
+func (e *Env) Maker() *Env { return e.context.Maker }

@@ -1,0 +1,64 @@
+package source
+
+import (
+	"bytes"
+	"go/ast"
+	"slices"
+	"unicode"
+)
+
+// A Filter passes all code that can refer to something, going by what it must spell to do so. It spares
+// type-checking the rest. Code that passes is then judged by its types, so a Filter never decides an answer.
+type Filter struct {
+	Identifier string
+	Unkeyed    int // if not 0, a composite literal with so many elements and no keys passes too
+}
+
+// Spells reports whether the package's text holds an identifier. It parses nothing.
+func (p *Package) Spells(identifier string) bool {
+	return slices.ContainsFunc(p.contents(), func(text []byte) bool { return holdsWord(text, identifier) })
+}
+
+// Passes reports whether any of the package's code passes.
+func (f Filter) Passes(p *Package) bool {
+	return p.Spells(f.Identifier) || slices.ContainsFunc(p.files, func(file func() *ast.File) bool { return f.Unkeyed > 0 && f.hasUnkeyed(file()) })
+}
+
+// PassesFunc reports whether the body of a function passes.
+func (f Filter) PassesFunc(d *Postponed) bool {
+	return holdsWord(d.body, f.Identifier) || f.Unkeyed > 0 && f.hasUnkeyed(d.Decl.Body)
+}
+
+func (f Filter) hasUnkeyed(within ast.Node) bool {
+	for n := range ast.Preorder(within) {
+		if literal, ok := n.(*ast.CompositeLit); ok && len(literal.Elts) == f.Unkeyed {
+			_, isKeyed := literal.Elts[0].(*ast.KeyValueExpr)
+			if _, isList := literal.Type.(*ast.ArrayType); !isKeyed && !isList {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func holdsWord(text []byte, word string) bool {
+	continues := func(c byte) bool {
+		return c == '_' || c < 0x80 && (unicode.IsLetter(rune(c)) || unicode.IsDigit(rune(c)))
+	}
+	for from := 0; ; {
+		i := bytes.Index(text[from:], []byte(word))
+		if i < 0 {
+			return false
+		}
+		i += from
+		from = i + len(word)
+		if (i == 0 || !continues(text[i-1])) && (from == len(text) || !continues(text[from])) {
+			return true
+		}
+	}
+}
+
+// LacksBodies reports whether a function that passes a filter has source that could not be turned into IR.
+func (p *Package) LacksBodies(f Filter) bool {
+	return slices.ContainsFunc(p.code().unbuilt, func(d *Postponed) bool { return f == Filter{} || f.PassesFunc(d) })
+}
