@@ -54,6 +54,7 @@ type World struct {
 	huge         *containers[huge]
 	hugePointers *containers[hugePointers]
 	aligned      *arena.Pool[aligned]
+	counters     []*aligned
 }
 
 // NewWorld does the set-up for the frames.
@@ -84,6 +85,7 @@ func NewWorld() *World {
 		large:        newContainers[large](),
 		huge:         newContainers[huge](),
 		hugePointers: newContainers[hugePointers](),
+		counters:     make([]*aligned, 0, 1),
 		aligned:      arena.NewPool[aligned](1),
 	}
 	w.job = w.label
@@ -109,7 +111,12 @@ func (w *World) Frame() int {
 
 	sum += int(arena.New[aligned](a).count.Add(1))
 	sum += len(arena.MakeSlice[aligned](a, 2, 2))
-	counter := w.aligned.Get()
+	// Get must leave the guard of an append intact.
+	if len(w.counters) < cap(w.counters) {
+		w.counters = append(w.counters, w.aligned.Get())
+	}
+	counter := w.counters[0]
+	w.counters[0], w.counters = nil, w.counters[:0]
 	sum += int(counter.count.Add(1))
 	w.aligned.Put(counter)
 
