@@ -74,7 +74,7 @@ func TestNoProgramThatAllocatesIsCalledClean(t *testing.T) {
 				missed = append(missed, p)
 				t.Errorf("seed %d (%v): called clean, but allocated %d objects", p.ID, p.Routes, o.objects)
 			} else if *showAlarms && o.objects == 0 && o.findings > 0 {
-				t.Logf("seed %d: has %d findings, but did not allocate:\n%s", p.ID, o.findings, listing(p))
+				t.Logf("seed %d: did not allocate, but has %s\n%s", p.ID, o.first, listing(p))
 			}
 		}
 		t.Logf("%d programs: %v", first+len(batch), total)

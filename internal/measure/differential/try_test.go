@@ -1,6 +1,8 @@
 package differential_test
 
 import (
+	"cmp"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -16,7 +18,10 @@ import (
 )
 
 // An outcome is what a program did, and what the linter said of it.
-type outcome struct{ objects, findings, unknown int }
+type outcome struct {
+	objects, findings, unknown int
+	first                      string // finding
+}
 
 func (o outcome) isMiss() bool { return o.objects > 0 && o.findings == 0 }
 
@@ -89,6 +94,7 @@ func lint(t *testing.T, m differential.Module, programs int) []outcome {
 		if i < 0 || f.Kind == finding.Directive {
 			t.Fatalf("a finding that no program should have: %v: %s", f.Pos, f.Message)
 		}
+		outcomes[i].first = cmp.Or(outcomes[i].first, fmt.Sprintf("%s: %s", f.Kind, f.Message))
 		if outcomes[i].findings++; f.Kind == finding.Unknown {
 			outcomes[i].unknown++
 		}
