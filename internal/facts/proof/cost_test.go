@@ -63,7 +63,7 @@ func askAll(p *Prover) (fitting int) {
 }
 
 func TestCostIsLinear(t *testing.T) {
-	const short, long = 300, 3000
+	const short, long = 200, 2000
 	for _, shape := range longFunctions {
 		t.Run(shape.name, func(t *testing.T) {
 			var bytes [2]uint64
