@@ -78,12 +78,16 @@ type component struct {
 func (c component) check(ctx context.Context, result *Result, marks []*policy.Mark, contracts []*policy.Contract) error {
 	s := search.New(ctx, c.prog, c.graph, c.policy, marks, contracts, c.Options.Options)
 	defer s.Close()
+	s.KeepCalls = c.Graph
 	found := s.Check()
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
 	d := describe.Describer{Searcher: s, AllSites: c.AllSites}
 	report := finding.Report{Findings: d.Findings(found.Failures), Summary: d.Summary(found)}
+	if c.Graph {
+		report.Graph = d.CallGraph(found, report.Findings, c.Ranking)
+	}
 	for _, root := range s.Roots {
 		if c.Roots && root.Counted {
 			report.Roots = append(report.Roots, d.Verdict(root, s.From(root)))

@@ -23,6 +23,8 @@ type Options struct {
 	PackageView bool
 
 	Roots    bool // fill Report.Roots, which takes a search from each root
+	Graph    bool // fill Report.Graph
+	Ranking  bool // and add what ranking needs to it, which takes another look at each function on it
 	AllSites bool // list every site under a call, which reads code that no verdict needs
 
 	sites.Options

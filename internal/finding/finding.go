@@ -60,6 +60,7 @@ type Report struct {
 	Findings []Finding
 	Summary  Summary
 	Roots    []Root // only when asked for
+	Graph    Graph  // likewise
 
 	Explanations []Explanation // of one line, when that is asked for
 }
@@ -68,6 +69,7 @@ type Report struct {
 func (r *Report) Add(more Report) {
 	r.Findings, r.Roots = append(r.Findings, more.Findings...), append(r.Roots, more.Roots...)
 	r.Explanations = append(r.Explanations, more.Explanations...)
+	r.Graph = append(r.Graph, more.Graph...)
 	r.Summary.Roots += more.Summary.Roots
 	r.Summary.Functions += more.Summary.Functions
 	r.Summary.Waived += more.Summary.Waived

@@ -16,6 +16,7 @@ type call struct {
 	entry   *summary.State
 	witness *summary.Witness
 	flags   summary.Flags
+	callees *Callees
 	isRead  bool // all that it runs in a steady frame has been searched
 }
 
@@ -29,9 +30,10 @@ func (s *Searcher) call(r *Result, v *Visit, it *sites.Item, at state) *call {
 	targets := s.Targets(it)
 	key := callKey{targets, at}
 	if key.Node = nil; r.calls[key] != nil {
+		s.keepCall(r, v, it, r.calls[key].callees)
 		return r.calls[key]
 	}
-	c := &call{isRead: true}
+	c := &call{isRead: true, callees: s.keepCall(r, v, it, nil)}
 	if targets.Shared {
 		r.calls[key] = c
 		s.library.Prefetch(targets)
@@ -117,6 +119,7 @@ func (s *Searcher) followLost(r *Result, v *Visit, it *sites.Item, at state) {
 			}
 		}
 	}
+	s.keepCall(r, v, it, nil)
 	enter(targets.Edges, 0)
 }
 

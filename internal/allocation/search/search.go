@@ -19,6 +19,8 @@ type Searcher struct {
 	*sites.Expander
 	Roots []*Root
 
+	KeepCalls bool // fill Result.Calls
+
 	ctx     context.Context
 	policy  *policy.Policy
 	library *summary.Library
@@ -110,15 +112,17 @@ type Result struct {
 	Tolerated []Outcome // by steady
 	Engine    []Outcome // calls that a //hot:tolerate lets pass
 	Waived    map[*sites.Item]bool
+	Calls     []Call // all the ways between the visits, if Searcher.KeepCalls is set
 
-	roots []*Root
-	seen  map[state]bool
-	calls map[callKey]*call
+	roots   []*Root
+	seen    map[state]*Visit
+	calls   map[callKey]*call
+	callees *Callees // of the call that is being followed, if calls are kept
 }
 
 // From searches from some roots, breadth first.
 func (s *Searcher) From(roots ...*Root) *Result {
-	r := &Result{roots: roots, Waived: map[*sites.Item]bool{}, seen: map[state]bool{}, calls: map[callKey]*call{}}
+	r := &Result{roots: roots, Waived: map[*sites.Item]bool{}, seen: map[state]*Visit{}, calls: map[callKey]*call{}}
 	for _, root := range roots {
 		r.enqueue(&Visit{state: state{Node: root.start, scope: root.scope, steady: root.Steady}, Root: root})
 	}
@@ -150,9 +154,12 @@ func (s state) isHot(class finding.Class) bool {
 }
 
 func (r *Result) enqueue(v *Visit) {
-	if !r.seen[v.state] {
-		r.seen[v.state] = true
+	if r.seen[v.state] == nil {
+		r.seen[v.state] = v
 		r.Visits = append(r.Visits, v)
+	}
+	if r.callees != nil {
+		r.callees.List = append(r.callees.List, Callee{r.seen[v.state], v.Detour, v.Last})
 	}
 }
 

@@ -27,6 +27,9 @@ func (l *Library) certainWitness(call *State, dynamic bool) *Witness {
 	return l.certainAt(certainKey{call, 0, dynamic})
 }
 
+// IsCertain reports whether a call is certain to allocate, as //hot:tolerate asks it.
+func (l *Library) IsCertain(call *State) bool { return l.certainWitness(call, true) != nil }
+
 func (l *Library) certainAt(key certainKey) *Witness {
 	w, ok := l.certain[key]
 	if !ok {
