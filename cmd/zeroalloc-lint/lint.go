@@ -37,7 +37,7 @@ func (c *command) lint(ctx context.Context) (status int, err error) {
 		return 0, err
 	}
 	if c.updateBaseline {
-		entries, err := known.Update(result.Findings, result.scope())
+		entries, err := known.Update(result.Report, result.scope())
 		if err != nil {
 			return 0, err
 		}
@@ -71,8 +71,8 @@ func (r *result) against(known *baseline.File) output.Run {
 	if known == nil {
 		return run
 	}
-	fresh, gone := known.Filter(r.Findings, r.scope())
-	run.Findings, run.Baselined = fresh, len(r.Findings)-len(fresh)
+	fresh, hidden, gone := known.Filter(r.Report, r.scope())
+	run.Findings, run.Baselined = fresh, hidden
 	for _, e := range gone {
 		run.Gone = append(run.Gone, output.Gone{Pos: token.Position{Filename: known.Name, Line: e.Line}, Kind: e.Kind, Func: e.Func, Expr: e.Expr})
 	}

@@ -2,14 +2,12 @@
 package baseline
 
 import (
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 
 	"github.com/zeroalloc/zeroalloc/internal/finding"
 	"github.com/zeroalloc/zeroalloc/internal/report/atomicfile"
@@ -21,35 +19,48 @@ type File struct {
 	entries []Entry
 }
 
-// An Entry is one known finding. Two findings that look alike take two entries.
+// An Entry is one known finding, or one known call on the way to one. Two that look alike take two entries.
 type Entry struct {
 	Line int // in the baseline
 	Func string
 	Kind finding.Kind
-	Expr string
+	Expr string // for a call, its callee
 	File string // relative to the baseline, with forward slashes
 
-	class    finding.Class
-	rootFile string   // like File; "" if it is the same
-	sites    []string // sorted fingerprints of what allocates under the call
+	form      form
+	class     finding.Class
+	inLoop    bool   // of a call
+	rootFile  string // like File; "" if it is the same
+	anyCaller bool   // it was first written in format 1, which does not say what calls its function
 }
+
+// A form says what an entry records.
+type form uint8
+
+const (
+	site    form = iota // a finding in the user's code
+	library             // a finding under a call that leaves that code, whichever site is its witness
+	call                // a call that leads to a finding
+	target              // a function that leads to a finding, and that an indirect call or a library may run
+)
+
+func (e Entry) isFinding() bool { return e.form <= library }
 
 // A key is what an entry and its finding agree on, wherever the code has moved in its package.
 type key struct {
-	holder string
-	kind   finding.Kind
-	expr   string
+	holder, expr string
+	form         form // site for a library too: an upgrade may turn one into the other
 }
 
-// key leaves out the kind of a call into other code, which is that of whichever site is its witness.
 func (e Entry) key() key {
-	if len(e.sites) > 0 {
-		e.Kind = finding.Unknown
-	}
+	k := key{e.Func, e.Expr, e.form}
 	if e.Func == "" {
-		return key{path.Dir(e.File), e.Kind, e.Expr}
+		k.holder = path.Dir(e.File)
 	}
-	return key{e.Func, e.Kind, e.Expr}
+	if e.isFinding() {
+		k.form = site
+	}
+	return k
 }
 
 // Read reads the baseline with an absolute name. With create set, a missing or empty file holds no entries.
@@ -71,19 +82,27 @@ func Read(name string, create bool) (*File, error) {
 	return &File{name, entries}, nil
 }
 
-// Update writes the findings to the file, and keeps the entries of which this run can say nothing.
-// It returns the number of entries that the file now holds.
-func (b *File) Update(findings []finding.Finding, scope Scope) (int, error) {
-	m := b.match(findings)
+// Update writes the findings of a report and the calls on its graph to the file, and keeps the entries of
+// which this run can say nothing. It returns the number of findings that the file now holds.
+func (b *File) Update(r finding.Report, scope Scope) (findings int, err error) {
+	var found []Entry
+	for _, f := range r.Findings {
+		if finding.Waivable.Has(f.Kind) {
+			found = append(found, b.entry(f))
+		}
+	}
+	for _, c := range b.hotCalls(r.Graph) {
+		found = append(found, c.Entry)
+	}
+	m := b.match(found)
 	var entries []Entry
 	for _, p := range m.pairs {
-		switch {
-		case !finding.Waivable.Has(p.found.Kind):
-		case p.covered && !b.judged(*p.known, scope): // a wider run wrote it, and may have seen more sites
-			entries = append(entries, *p.known)
-		default:
-			entries = append(entries, p.found)
+		if p.covered && !b.judged(*p.known, scope) { // a wider run wrote it, and may have seen a worse class
+			p.found = *p.known
+		} else if p.covered && p.found.form == library {
+			p.found.Kind = p.known.Kind // so that another witness changes no line
 		}
+		entries = append(entries, p.found)
 	}
 	for _, e := range m.unmatched {
 		if !b.judged(e, scope) {
@@ -94,7 +113,12 @@ func (b *File) Update(findings []finding.Finding, scope Scope) (int, error) {
 		return 0, err
 	}
 	b.entries = entries
-	return len(entries), nil
+	for _, e := range entries {
+		if e.isFinding() {
+			findings++
+		}
+	}
+	return findings, nil
 }
 
 // entry returns the entry that would record f.
@@ -106,25 +130,10 @@ func (b *File) entry(f finding.Finding) Entry {
 	if len(f.Chain) > 0 && f.Root != "" && f.Chain[0].Pos.IsValid() && f.Chain[0].Pos.Filename != f.Pos.Filename {
 		e.rootFile = b.relative(f.Chain[0].Pos.Filename)
 	}
-	for _, s := range sitesUnder(f) {
-		e.sites = append(e.sites, fingerprint(s))
+	if len(f.Sites) > 0 && (f.Sites[0].Func != f.Func || f.Sites[0].Expr != f.Expr) {
+		e.form = library
 	}
-	slices.Sort(e.sites)
 	return e
-}
-
-// sitesUnder returns the sites of f, less the one that is f itself.
-func sitesUnder(f finding.Finding) []finding.Site {
-	if len(f.Sites) > 0 && f.Sites[0].Func == f.Func && f.Sites[0].Expr == f.Expr {
-		return f.Sites[1:]
-	}
-	return f.Sites
-}
-
-// fingerprint stands for a site, of which one call of fmt.Sprintf has hundreds. It is part of the format.
-func fingerprint(s finding.Site) string {
-	sum := sha256.Sum256([]byte(s.Func + "\t" + s.Kind.String() + "\t" + s.Expr))
-	return fmt.Sprintf("%x", sum[:4])
 }
 
 func (b *File) relative(file string) string {

@@ -65,7 +65,7 @@ func (t tree) scope(files ...string) Scope {
 func (t tree) update(scope Scope, findings ...finding.Finding) string {
 	b, err := Read(t.path("baseline"), true)
 	t.must(err)
-	_, err = b.Update(findings, scope)
+	_, err = b.Update(finding.Report{Findings: findings}, scope)
 	t.must(err)
 	text, err := os.ReadFile(b.Name)
 	t.must(err)
@@ -76,7 +76,7 @@ func (t tree) expect(scope Scope, findings []finding.Finding, wantGone int, want
 	t.Helper()
 	b, err := Read(t.path("baseline"), false)
 	t.must(err)
-	fresh, gone := b.Filter(findings, scope)
+	fresh, _, gone := b.Filter(finding.Report{Findings: findings}, scope)
 	var messages []string
 	for _, f := range fresh {
 		messages = append(messages, f.Message)
@@ -91,8 +91,8 @@ func list(findings ...finding.Finding) []finding.Finding { return findings }
 func TestFormatIsStable(t *testing.T) {
 	tr := newTree(t)
 	text := tr.update(nil, tr.finding("world/step.go", 9, "new(T)"), tr.finding("game.go", 3, "lib.Grow()", "make([]int, n)"))
-	const want = "game/world.Step\theap\talways\tlib.Grow()\tgame.go\t-\t85c4891e\n" +
-		"game/world.Step\theap\talways\tnew(T)\tworld/step.go\tgame.go\t-\n"
+	const want = "game/world.Step\theap\talways\tlib.Grow()\tgame.go\t-\tlibrary\n" +
+		"game/world.Step\theap\talways\tnew(T)\tworld/step.go\tgame.go\tsite\n"
 	if !strings.HasSuffix(text, want) {
 		t.Errorf("wrote\n%s", text)
 	}
@@ -109,17 +109,37 @@ func TestWhatIsNew(t *testing.T) {
 	moved.Class = finding.OnError
 	tr.expect(all, list(moved, tr.finding("world/step.go", 60, "f()", "b")), 0)
 	tr.expect(all, list(alloc, alloc, call), 0, "new(T); the baseline covers only 1 like it in this function")
-	tr.expect(all, list(alloc, tr.finding("world/step.go", 6, "f()", "a", "c")), 0, "f(); new since the baseline: c in lib.Grow")
-	tr.expect(all, list(alloc, tr.finding("world/step.go", 6, "f()", "a", "b", "b", "b")), 0, "f(); new since the baseline: b in lib.Grow, and 1 more")
 	tr.expect(all, list(tr.finding("world/step.go", 5, "new(T)"), call), 0, "new(T); its class was once in the baseline, and is now always")
 	elsewhere := alloc
 	elsewhere.Func = "game/world.Other"
 	tr.expect(all, list(elsewhere), 2, "new(T)")
 }
 
+func TestAnotherWitnessChangesNothing(t *testing.T) {
+	tr := newTree(t)
+	before, after := tr.finding("game.go", 1, "f()", "a"), tr.finding("game.go", 1, "f()", "b")
+	before.Class, after.Class, after.Kind = finding.Amortized, finding.Amortized, finding.Growth
+	text := tr.update(tr.scope(files...), before)
+	tr.expect(tr.scope(files...), list(after), 0)
+	if again := tr.update(tr.scope(files...), after); again != text {
+		t.Errorf("the file became\n%s", again)
+	}
+	after.Class = finding.Always
+	tr.expect(nil, list(after), 0, "f(); its class was amortized in the baseline, and is now always")
+}
+
+func TestAnotherKindOfSiteIsNew(t *testing.T) {
+	tr := newTree(t)
+	heap, box := tr.finding("game.go", 1, "x"), tr.finding("game.go", 1, "x")
+	box.Kind = finding.Box
+	tr.update(nil, heap)
+	tr.expect(tr.scope(files...), list(box), 1, "x")
+}
+
 func TestMildFindingLeavesTheWorseEntry(t *testing.T) {
 	tr := newTree(t)
-	small, large := tr.finding("game.go", 1, "f()", "a"), tr.finding("game.go", 2, "f()", "a", "b")
+	small, large := tr.finding("game.go", 1, "f()", "a"), tr.finding("game.go", 2, "f()", "a")
+	small.Class = finding.Once
 	tr.update(nil, large, small)
 	tr.expect(nil, list(small, large), 0)
 	tr.expect(nil, list(large, small), 0)

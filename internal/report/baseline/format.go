@@ -15,12 +15,18 @@ import (
 
 const (
 	magic         = "zeroalloc-baseline"
-	formatVersion = "1"
-	columns       = "function, kind, class, expression, file, file of the root, sites under the call"
+	formatVersion = "2"
+	firstVersion  = "1" // its last column holds fingerprints of the sites under a call
+	columns       = "function, kind, class, expression or callee, file, file of the root, type"
 	none          = "-" // an empty column
+	loop          = "loop"
+	anyCaller     = ", any caller"
 )
 
-var fingerprints = regexp.MustCompile(`^[0-9a-f]{8}(,[0-9a-f]{8})*$`)
+var (
+	formNames    = []string{site: "site", library: "library", call: "call", target: "target"}
+	fingerprints = regexp.MustCompile(`^[0-9a-f]{8}(,[0-9a-f]{8})*$`)
+)
 
 func format(entries []Entry) []byte {
 	var lines []string
@@ -28,16 +34,24 @@ func format(entries []Entry) []byte {
 		lines = append(lines, e.line())
 	}
 	slices.Sort(lines)
-	header := fmt.Sprintf("%s %s\n# Known findings, written by zeroalloc-lint -update-baseline.\n# Columns: %s.\n", magic, formatVersion, columns)
+	header := fmt.Sprintf("%s %s\n# Known findings and the calls that lead to them, written by zeroalloc-lint -update-baseline.\n# Columns: %s.\n", magic, formatVersion, columns)
 	return []byte(header + strings.Join(lines, ""))
 }
 
 func (e Entry) line() string {
-	class := ""
-	if finding.Allocations.Has(e.Kind) {
-		class = e.class.String()
+	kind, class, form := "", "", formNames[e.form]
+	if e.isFinding() {
+		kind = e.Kind.String()
 	}
-	fields := []string{e.Func, e.Kind.String(), class, e.Expr, e.File, e.rootFile, strings.Join(e.sites, ",")}
+	if e.isFinding() && finding.Allocations.Has(e.Kind) {
+		class = e.class.String()
+	} else if e.inLoop {
+		class = loop
+	}
+	if e.anyCaller {
+		form += anyCaller
+	}
+	fields := []string{e.Func, kind, class, e.Expr, e.File, e.rootFile, form}
 	for i, field := range fields {
 		fields[i] = cmp.Or(field, none)
 	}
@@ -47,7 +61,7 @@ func (e Entry) line() string {
 // parse reads the text of a baseline. An error starts with the number of the line at fault.
 func parse(text []byte) ([]Entry, error) {
 	var entries []Entry
-	number, started := 0, false
+	number, version := 0, ""
 	for raw := range bytes.Lines(bytes.TrimPrefix(text, []byte("\uFEFF"))) {
 		number++
 		var err error
@@ -57,11 +71,11 @@ func parse(text []byte) ([]Entry, error) {
 		case line == "" || line[0] == '#':
 		case isConflictMarker(line):
 			err = errors.New("unresolved merge conflict: keep the lines of both sides, then run -update-baseline")
-		case !started:
-			started, err = true, checkHeader(line)
+		case version == "":
+			version, err = parseHeader(line)
 		default:
 			var e Entry
-			e, err = parseEntry(line)
+			e, err = parseEntry(line, version)
 			e.Line = number
 			entries = append(entries, e)
 		}
@@ -69,8 +83,9 @@ func parse(text []byte) ([]Entry, error) {
 			return nil, fmt.Errorf("%d: %w", number, err)
 		}
 	}
-	if !started {
-		return nil, fmt.Errorf("1: %w", checkHeader(""))
+	if version == "" {
+		_, err := parseHeader("")
+		return nil, fmt.Errorf("1: %w", err)
 	}
 	return entries, nil
 }
@@ -81,18 +96,18 @@ func isConflictMarker(line string) bool {
 	})
 }
 
-func checkHeader(line string) error {
+func parseHeader(line string) (version string, err error) {
 	words := strings.Fields(line)
 	if len(words) != 2 || words[0] != magic {
-		return fmt.Errorf("this is not a baseline, which starts with %q", magic+" "+formatVersion)
+		return "", fmt.Errorf("this is not a baseline, which starts with %q", magic+" "+formatVersion)
 	}
-	if words[1] != formatVersion {
-		return fmt.Errorf("this baseline has format %s, and this zeroalloc-lint reads format %s: upgrade zeroalloc-lint", words[1], formatVersion)
+	if words[1] != formatVersion && words[1] != firstVersion {
+		return "", fmt.Errorf("this baseline has format %s, and this zeroalloc-lint reads formats %s and %s: upgrade zeroalloc-lint", words[1], firstVersion, formatVersion)
 	}
-	return nil
+	return words[1], nil
 }
 
-func parseEntry(line string) (Entry, error) {
+func parseEntry(line, version string) (Entry, error) {
 	fields := strings.Split(line, "\t")
 	if len(fields) != 7 {
 		return Entry{}, fmt.Errorf("an entry has 7 columns with tabs between them (%s), and this has %d", columns, len(fields))
@@ -103,27 +118,55 @@ func parseEntry(line string) (Entry, error) {
 		}
 	}
 	e := Entry{Func: fields[0], Expr: fields[3], File: fields[4], rootFile: fields[5]}
-	var ok bool
-	if e.Kind, ok = finding.ParseKind(fields[1]); !ok || !finding.Waivable.Has(e.Kind) {
-		return e, fmt.Errorf("%q is not a kind that a baseline can hold", fields[1])
-	}
-	if finding.Allocations.Has(e.Kind) {
-		if e.class, ok = parseClass(fields[2]); !ok {
-			return e, fmt.Errorf("%q is not a class: there are always, amortized, once and error", fields[2])
-		}
-	} else if fields[2] != "" {
-		return e, fmt.Errorf("kind %s has no class, and this has %q", e.Kind, fields[2])
-	}
 	if e.File == "" {
 		return e, errors.New("the entry names no file")
 	}
-	if sites := fields[6]; sites != "" {
-		if !fingerprints.MatchString(sites) {
-			return e, errors.New("the sites are damaged: each is 8 hexadecimal digits, with commas between them")
-		}
-		e.sites = slices.Sorted(strings.SplitSeq(sites, ","))
+	if err := e.setForm(fields[6], version); err != nil {
+		return e, err
+	}
+	if e.isFinding() {
+		err := e.setKind(fields[1], fields[2])
+		return e, err
+	}
+	if e.inLoop = e.form == call && fields[2] == loop; fields[1] != "" || fields[2] != "" && !e.inLoop {
+		return e, fmt.Errorf("a %s has no kind or class, and this has %q", formNames[e.form], cmp.Or(fields[1], fields[2]))
 	}
 	return e, nil
+}
+
+func (e *Entry) setForm(column, version string) error {
+	if version == firstVersion {
+		if e.anyCaller = true; column == "" {
+			return nil
+		}
+		if e.form = library; !fingerprints.MatchString(column) {
+			return errors.New("the sites are damaged: each is 8 hexadecimal digits, with commas between them")
+		}
+		return nil
+	}
+	var name string
+	name, e.anyCaller = strings.CutSuffix(column, anyCaller)
+	i := slices.Index(formNames, name)
+	if i < 0 || e.anyCaller && form(i) > library {
+		return fmt.Errorf("%q is not a type of entry: there are site, library, call and target", column)
+	}
+	e.form = form(i)
+	return nil
+}
+
+func (e *Entry) setKind(kind, class string) error {
+	var ok bool
+	if e.Kind, ok = finding.ParseKind(kind); !ok || !finding.Waivable.Has(e.Kind) {
+		return fmt.Errorf("%q is not a kind that a baseline can hold", kind)
+	}
+	if !finding.Allocations.Has(e.Kind) {
+		if class != "" {
+			return fmt.Errorf("kind %s has no class, and this has %q", e.Kind, class)
+		}
+	} else if e.class, ok = parseClass(class); !ok {
+		return fmt.Errorf("%q is not a class: there are always, amortized, once and error", class)
+	}
+	return nil
 }
 
 func parseClass(name string) (finding.Class, bool) {
