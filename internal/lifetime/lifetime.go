@@ -33,7 +33,7 @@ type Input struct {
 func Check(in Input) (findings []finding.Finding, waived int) {
 	list := verdict.NewList(in.Program, in.Policy)
 	places := scratch.Find(in.Flow.Packages)
-	index := reach.New(in.Program, in.Flow.Packages, places)
+	index := reach.New(in.Program, in.Flow, places)
 	users := index.ArenaUsers()
 	arenas := usage.New(in.Program, in.Flow, users)
 	if len(users) > 0 {

@@ -13,15 +13,16 @@ import (
 
 // A call is a call instruction, with its operands.
 type call struct {
-	at        ir.CallInstruction
-	common    *ir.CallCommon
-	args      []value // with the receiver of an interface call first
-	callee    value
-	guards    guards
-	owner     ir.Value       // the struct whose field holds it, if it is the job of Workers.For
-	exit      ir.Instruction // that runs it, if it is deferred
-	isGuess   bool           // other functions, which release nothing, may be the callee
-	isCertain bool           // it is made on every path to the point where it runs
+	at         ir.CallInstruction
+	common     *ir.CallCommon
+	args       []value // with the receiver of an interface call first
+	callee     value
+	guards     guards
+	owner      ir.Value       // the struct whose field holds it, if it is the job of Workers.For
+	exit       ir.Instruction // that runs it, if it is deferred
+	isCallback bool           // the call instruction is of the function that makes this call
+	isGuess    bool           // other functions, which release nothing, may be the callee
+	isCertain  bool           // it is made on every path to the point where it runs
 }
 
 func (f *function) newCall(at ir.CallInstruction) *call {
@@ -53,7 +54,7 @@ func (f *function) call(k *call) value {
 	case f.Reach.IsNearArena(f.fn),
 		f.mayReturnView(k),
 		f.Reach.IsOwn(f.fn) && k.hasStaleArgument(),
-		f.Reach.CallReleases(k.common) && (f.Reach.IsSpecific(k.common, f.fn) || k.common.IsInvoke() && isPooled(k.args[0])):
+		f.Reach.CallReleases(k.at) && (f.Reach.IsSpecific(k.common, f.fn) || k.common.IsInvoke() && isPooled(k.args[0])):
 		return f.callAny(k)
 	}
 	return f.skip(k)
@@ -133,7 +134,7 @@ func (f *function) sizeWorthFollowing(k *call, fn *ir.Function) (limit int) {
 		for _, x := range operand {
 			switch o := x.obj; {
 			case o == nil:
-			case x.stale != nil, o.fn != nil && o.fn != fn && f.matters(o.fn) && (f.Reach.Releases(o.fn) || f.Reach.IsNearArena(f.fn)):
+			case x.stale != nil, o.fn != nil && o.fn != fn && f.matters(o.fn) && (f.Reach.Releases(o.fn) && (f.Reach.IsOwn(fn) || fn.Parent() != nil) || f.Reach.IsNearArena(f.fn)):
 				return anySize
 			case o.fn != nil && o.fn != fn && f.matters(o.fn) && (fn.Parent() != nil || o.holdsFollowed && f.Reach.IsOwn(fn)):
 				limit = largeHelper
@@ -156,7 +157,8 @@ func (f *function) sizeWorthFollowing(k *call, fn *ir.Function) (limit int) {
 // mayReturnView reports whether a dynamic call of the user's is given memory that is put back, and could return a
 // part of it.
 func (f *function) mayReturnView(k *call) bool {
-	return f.Reach.IsOwn(f.fn) && canBeView(k.common.Signature().Results()) && f.hasReleasedArgument(k)
+	return f.Reach.IsOwn(f.fn) && canBeView(k.common.Signature().Results()) && f.hasReleasedArgument(k) &&
+		(!k.common.IsInvoke() || f.Reach.IsSpecific(k.common, f.fn) || isPooled(k.args[0]))
 }
 
 func (f *function) hasReleasedArgument(k *call) bool {
@@ -164,6 +166,9 @@ func (f *function) hasReleasedArgument(k *call) bool {
 		o := x.obj
 		if o != nil && o.kind == backing {
 			o = o.parent
+		}
+		if o != nil && !o.isReleased {
+			o.mayHaveView = true
 		}
 		return o != nil && (o.isReleased || f.isGivenView && o.isInput)
 	})
@@ -182,8 +187,10 @@ func (k *call) hasStaleArgument() bool {
 func (f *function) skip(k *call) value {
 	f.useArguments(k)
 	f.runCallbacks(k)
-	for _, arg := range k.args {
-		f.overwrite(k.at, arg)
+	for i, arg := range k.args {
+		if j := i - len(k.args) + len(k.common.Args); j < 0 || k.isCallback || mayPointToPointers(k.common.Args[j].Type()) {
+			f.overwrite(k.at, arg)
+		}
 	}
 	callee := k.common.StaticCallee()
 	if callee == nil || f.Reach.IsOwn(callee) {
@@ -215,7 +222,7 @@ func (f *function) mayRefillScratch() {
 func (f *function) runCallbacks(k *call, args ...value) {
 	for _, arg := range k.args {
 		if x, ok := arg.certain(); ok && x.obj.fn != nil && f.matters(x.obj.fn) && op.Of(op.Declared(x.obj.fn)) == op.None {
-			back := &call{at: k.at, common: k.common, callee: arg, args: args, guards: k.guards}
+			back := &call{at: k.at, common: k.common, callee: arg, args: args, isCallback: true, guards: k.guards}
 			for range 2 {
 				before := f.state.clone()
 				f.callFunc(back, x.obj.fn)
@@ -223,14 +230,4 @@ func (f *function) runCallbacks(k *call, args ...value) {
 			}
 		}
 	}
-}
-
-// mayGetView reports whether some call could return a view of its arguments.
-func (f *function) mayGetView() bool {
-	for instr := range source.Instructions(f.fn) {
-		if call, ok := instr.(*ir.Call); ok && source.Builtin(&call.Call) == "" && canBeView(call.Call.Signature().Results()) && op.OfCall(&call.Call) == op.None {
-			return true
-		}
-	}
-	return false
 }

@@ -97,6 +97,7 @@ type object struct {
 	leadsToRelease      bool
 	holdsFollowed       bool
 	isRefilled          bool // some of its elements are stored to
+	mayHaveView         bool // it was passed to a call before it was known to be released
 	hasBacking          bool
 }
 

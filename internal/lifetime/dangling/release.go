@@ -124,7 +124,7 @@ func (f *function) release(d release) {
 	}
 	f.hasReleased = true
 	if o := d.target; !d.isOfArena() {
-		f.isIncomplete = f.isIncomplete || !o.isReleased && (!o.mayBeReleased() || f.mayGetView())
+		f.isIncomplete = f.isIncomplete || !o.isReleased && (!o.mayBeReleased() || o.mayHaveView)
 		o.isReleased = true
 		for parent := o.parent; parent != nil; parent = parent.parent {
 			parent.leadsToRelease = true

@@ -49,3 +49,11 @@ func canBeView(t types.Type) bool {
 	}
 	return op.HoldsPointers(t) && !isError(t)
 }
+
+// mayPointToPointers reports whether a callee could store anything that is tracked through a value of type t.
+func mayPointToPointers(t types.Type) bool {
+	if pointer, ok := t.Underlying().(*types.Pointer); ok {
+		return isTracked(pointer.Elem())
+	}
+	return isTracked(t) && !op.HasPlainElements(t)
+}

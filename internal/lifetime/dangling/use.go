@@ -113,7 +113,7 @@ func (f *function) record(facts value, r read, where ir.Instruction, earlier []r
 // isOwnChoice reports whether the function itself chooses to read an object, which its caller does not pass to it.
 // One that many pass their lists to does not choose their elements.
 func (f *function) isOwnChoice(o *object) bool {
-	return o.isInMemory() && (o.parent.isInMemory() || !o.in.general().startsWith(anyElement) || f.Reach.IsNamedOnce(f.fn))
+	return o.isInMemory() && (o.parent.isInMemory() || !o.in.general().startsWith(anyElement) || len(f.Flow.Referrers(f.fn)) == 1)
 }
 
 // reportStale reports a use of stale facts, and then forgets that they are, so that one fault is one finding.

@@ -190,7 +190,7 @@ func (k *call) runCallees(as *ir.CallCommon, within *ir.Function, args []*node) 
 // whenNeeded calls follow now if the call may be of a function that takes arena memory, and otherwise
 // postpones it.
 func (k *call) whenNeeded(given []*node, follow func()) {
-	if k.common.StaticCallee() != nil || k.Reach.CallMayTake(k.common) && (k.library == nil || k.Reach.IsNearArena(k.fn)) {
+	if k.common.StaticCallee() != nil || (k.library == nil || k.Reach.IsNearArena(k.fn)) && k.Reach.CallMayTake(k.common, k.fn) {
 		follow()
 	} else {
 		k.postpone(given, follow)

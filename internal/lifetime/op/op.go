@@ -160,3 +160,9 @@ func Declared(fn *ir.Function) *types.Func {
 
 // OfCall returns the operation of a static call.
 func OfCall(call *ir.CallCommon) Op { return Of(Declared(call.StaticCallee())) }
+
+// IsCallOf reports whether an instruction is a static call of a declared function.
+func IsCallOf(instr ir.Instruction, fn *ir.Function) bool {
+	call, ok := instr.(ir.CallInstruction)
+	return ok && Declared(call.Common().StaticCallee()) != nil && source.Name(call.Common().StaticCallee()) == source.Name(fn)
+}

@@ -21,7 +21,7 @@ type traits struct {
 
 func (x *Index) surveyPackages() {
 	x.traits = make([]traits, len(x.prog.Source.Packages))
-	for _, pkg := range x.packages {
+	for _, pkg := range x.graph.Packages {
 		if x.isClosed(pkg.Package) {
 			continue
 		}
@@ -30,7 +30,7 @@ func (x *Index) surveyPackages() {
 			t.arena = t.arena || x.traits[dep.Index].arena
 			t.pool = t.pool || x.traits[dep.Index].pool
 		}
-		t.pool = t.pool || pkg.Imports["sync"] != nil && pkg.Mentions("Pool")
+		t.pool = t.pool || pkg.Imports["sync"] != nil && pkg.Spells("Pool")
 		x.traits[pkg.Index] = t
 	}
 }
@@ -49,7 +49,7 @@ func (x *Index) UsesArena(pkg *source.Package) bool {
 
 // ArenaUsers returns the packages that use arenas. New has loaded them.
 func (x *Index) ArenaUsers() []*source.Package {
-	return slices.DeleteFunc(slices.Clone(x.packages), func(pkg *source.Package) bool { return !x.UsesArena(pkg) })
+	return slices.DeleteFunc(slices.Clone(x.graph.Packages), func(pkg *source.Package) bool { return !x.UsesArena(pkg) })
 }
 
 // IsNearArena is KnowsArena for the package of a function.
@@ -66,7 +66,7 @@ func (x *Index) mayRelease(pkg *source.Package) bool {
 	switch t := x.traits[pkg.Index]; {
 	case pkg.Path == op.ArenaPath:
 		return false
-	case t.arena, t.pool && pkg.Mentions("Put"): // generic code may have no machine code
+	case t.arena, t.pool && pkg.Spells("Put"): // generic code may have no machine code
 		return true
 	default:
 		return t.pool && slices.ContainsFunc(x.prog.Code.FuncsIn(pkg.Package), x.codeReleases)
@@ -79,43 +79,24 @@ func (x *Index) libraryReleases(f *types.Func, pkg *source.Package) bool {
 	if t := x.traits[pkg.Index]; !t.pool && !t.arena {
 		return false
 	}
+	if recv := f.Signature().Recv(); recv != nil && types.IsInterface(recv.Type()) {
+		return false
+	}
 	entries := x.prog.Entries(f.Origin(), nil)
 	return len(entries) == 0 || slices.ContainsFunc(entries, x.codeReleases)
 }
 
 // codeReleases reports whether compiled code reaches a release by direct calls and its func literals.
 func (x *Index) codeReleases(start *machine.Func) bool {
-	if known, ok := x.compiled[start]; ok {
-		return known
-	}
-	// Decide all that start reaches at once, so that no function is decoded twice.
-	var releasing []*machine.Func
-	callers := map[*machine.Func][]*machine.Func{}
-	x.compiled[start] = false
-	for pending := []*machine.Func{start}; len(pending) > 0; pending = pending[1:] {
-		fn := pending[0]
-		x.eachCallee(fn, func(callee *machine.Func) {
-			known, seen := x.compiled[callee]
-			switch {
-			case known || isRelease(callee):
-				releasing = append(releasing, fn)
-			case x.isClosed(callee.Pkg) || !x.traits[callee.Pkg.Index].pool && !x.traits[callee.Pkg.Index].arena:
-			default:
-				callers[callee] = append(callers[callee], fn)
-				if !seen {
-					x.compiled[callee] = false
-					pending = append(pending, callee)
-				}
-			}
-		})
-	}
-	for ; len(releasing) > 0; releasing = releasing[1:] {
-		if fn := releasing[0]; !x.compiled[fn] {
-			x.compiled[fn] = true
-			releasing = append(releasing, callers[fn]...)
+	return reaches(start, x.compiled, func(fn *machine.Func, visit func(*machine.Func)) bool {
+		if isRelease(fn) {
+			return true
 		}
-	}
-	return x.compiled[start]
+		if t := x.traits[fn.Pkg.Index]; t.pool || t.arena {
+			x.eachCallee(fn, visit)
+		}
+		return false
+	})
 }
 
 func (x *Index) eachCallee(fn *machine.Func, visit func(*machine.Func)) {

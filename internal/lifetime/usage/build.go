@@ -2,6 +2,7 @@ package usage
 
 import (
 	"go/types"
+	"slices"
 
 	"honnef.co/go/tools/go/ir"
 
@@ -17,11 +18,6 @@ func (g *Graph) addFunc(fn *ir.Function) {
 			continue
 		}
 		operands = instr.Operands(operands[:0])
-		for _, operand := range operands {
-			if named, ok := (*operand).(*ir.Function); ok && named.Object() != nil {
-				g.referrers[source.Name(named)] = append(g.referrers[source.Name(named)], referrer{instr, named})
-			}
-		}
 		g.addInstruction(instr, operands)
 	}
 	if f := op.Declared(fn); f != nil && f.Exported() && g.hasHiddenImporters(f.Pkg()) {
@@ -162,8 +158,8 @@ func (g *Graph) addClosure(closure *ir.MakeClosure) {
 
 func (g *Graph) addCall(site ir.CallInstruction) {
 	call := site.Common()
-	if call.IsInvoke() {
-		g.invoked[call.Method.Name()] = true
+	if call.IsInvoke() && slices.Contains([]string{"Reset", "Rewind", "Next"}, call.Method.Name()) {
+		g.mayResetEmbedded = true
 	}
 	switch o := op.OfCall(call); {
 	case source.Builtin(call) != "":

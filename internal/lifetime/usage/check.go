@@ -189,11 +189,11 @@ func (c *checker) ownCaller(fn *ir.Function, seen map[*ir.Function]bool) ir.Inst
 		return nil
 	}
 	seen[fn] = true
-	for _, m := range c.referrers[source.Name(fn)] {
-		if c.list.CanHold(m.at) {
-			return m.at
+	for _, referrer := range c.flow.Referrers(source.Outermost(fn)) {
+		if c.list.CanHold(referrer) {
+			return referrer
 		}
-		if at := c.ownCaller(m.at.Parent(), seen); at != nil {
+		if at := c.ownCaller(referrer.Parent(), seen); at != nil {
 			return at
 		}
 	}

@@ -29,21 +29,20 @@ type Graph struct {
 	flow     *callgraph.Graph
 	packages []*source.Package
 
-	nodes    map[any]*node
-	pending  []*node
-	outside  *node // what code that is out of view may get
-	unknown  *node // what it may supply
-	embedded []*node
+	nodes            map[any]*node
+	pending          []*node
+	outside          *node // what code that is out of view may get
+	unknown          *node // what it may supply
+	embedded         []*node
+	mayResetEmbedded bool // an interface call may be of a method that is promoted from an arena
 
-	callers   map[*ir.Function][]caller // of functions with an arena parameter
-	referrers map[string][]referrer     // by source.Name
-	invoked   map[string]bool           // method names
-	takes     []ir.CallInstruction
-	resets    []action
-	reserves  []ir.CallInstruction
-	made      []*origin  // of arenas, as package arena returns them
-	options   []*ir.Call // of WithReserve
-	once      map[*ir.Function]bool
+	callers  map[*ir.Function][]caller // of functions with an arena parameter
+	takes    []ir.CallInstruction
+	resets   []action
+	reserves []ir.CallInstruction
+	made     []*origin  // of arenas, as package arena returns them
+	options  []*ir.Call // of WithReserve
+	once     map[*ir.Function]bool
 }
 
 // An origin is a call that makes an arena or a WithReserve option, or of a function that returns one which it makes.
@@ -65,12 +64,6 @@ type node struct {
 	next       []*node
 	resultOf   *ir.Function // if it is a result
 	returnedBy *ir.Call     // if it is the result of a call
-}
-
-// A referrer is an instruction that names a declared function.
-type referrer struct {
-	at ir.Instruction
-	fn *ir.Function // as it is named: it may be an instance
 }
 
 // A caller is an instruction, with the call that it makes: its own, or that of a job by Workers.For.
@@ -97,15 +90,15 @@ type (
 func New(prog *program.Program, resolver *callgraph.Graph, packages []*source.Package) *Graph {
 	g := &Graph{
 		prog: prog, flow: resolver, packages: packages, nodes: map[any]*node{}, outside: new(node), unknown: &node{open: true},
-		callers: map[*ir.Function][]caller{}, referrers: map[string][]referrer{}, invoked: map[string]bool{},
-		once: map[*ir.Function]bool{},
+		callers: map[*ir.Function][]caller{},
+		once:    map[*ir.Function]bool{},
 	}
 	for _, pkg := range packages {
 		for _, fn := range pkg.Funcs() {
 			g.addFunc(fn)
 		}
 	}
-	if g.invoked["Reset"] || g.invoked["Rewind"] || g.invoked["Next"] { // it may be a promoted method
+	if g.mayResetEmbedded {
 		for _, p := range g.embedded {
 			link(p, g.outside)
 		}

@@ -75,28 +75,27 @@ func (g *Graph) runsOnce(at ir.Instruction) bool {
 		return known
 	}
 	g.once[fn] = false // if it is recursive
-	switch referrers := g.referrers[source.Name(fn)]; len(referrers) {
+	switch referrers := g.flow.Referrers(fn); len(referrers) {
 	case 0:
 		g.once[fn] = fn.Signature.Recv() == nil
 	case 1:
-		call, isCall := referrers[0].at.(*ir.Call)
-		g.once[fn] = isCall && call.Call.Value == referrers[0].fn && g.runsOnce(call)
+		g.once[fn] = op.IsCallOf(referrers[0], fn) && g.runsOnce(referrers[0])
 	}
 	return g.once[fn]
 }
 
-// isLive reports whether anything could run a function.
+// isLive reports whether anything could run a function. The call graph takes all of a library to be reachable, so
+// that is not enough.
 func (g *Graph) isLive(fn *ir.Function, seen map[*ir.Function]bool) bool {
 	fn = source.Outermost(fn)
-	f := op.Declared(fn)
-	if f == nil || f.Exported() || f.Name() == "main" || f.Name() == "init" || g.prog.Source.IsMarked(fn) ||
-		f.Signature().Recv() != nil && g.invoked[f.Name()] {
-		return true
-	}
 	if live, ok := seen[fn]; ok {
 		return live
 	}
+	if isEntry(fn) || g.prog.Source.IsMarked(fn) {
+		return true
+	}
 	seen[fn] = true // a cycle of calls gets the benefit of the doubt
-	seen[fn] = slices.ContainsFunc(g.referrers[source.Name(fn)], func(m referrer) bool { return g.isLive(m.at.Parent(), seen) })
+	sites, complete := g.callersOf(fn)
+	seen[fn] = !complete || slices.ContainsFunc(sites, func(site ir.CallInstruction) bool { return g.isLive(site.Parent(), seen) })
 	return seen[fn]
 }

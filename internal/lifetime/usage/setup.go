@@ -163,19 +163,14 @@ func (g *Graph) funcMayRunFrame(fn *ir.Function, seen map[*ir.Function]bool) boo
 	})
 }
 
-// callersOf returns the calls of a function, and whether those are all.
+// callersOf returns the calls of a declared function. They are not complete if an importer that is not in the
+// build may have it, by its name or as a value.
 func (g *Graph) callersOf(fn *ir.Function) (sites []ir.CallInstruction, complete bool) {
 	f := op.Declared(fn)
 	if f == nil {
 		return nil, false
 	}
-	complete = !(f.Exported() && g.hasHiddenImporters(f.Pkg())) && !(f.Signature().Recv() != nil && (f.Exported() || g.invoked[f.Name()]))
-	for _, r := range g.referrers[source.Name(fn)] {
-		if site, ok := r.at.(ir.CallInstruction); ok && site.Common().Value == r.fn {
-			sites = append(sites, site)
-		} else {
-			complete = false
-		}
-	}
-	return sites, complete
+	sites, complete = g.flow.Callers(fn)
+	isValue := slices.ContainsFunc(g.flow.Referrers(fn), func(referrer ir.Instruction) bool { return !op.IsCallOf(referrer, fn) })
+	return sites, complete && !isValue && !(f.Exported() && g.hasHiddenImporters(f.Pkg()))
 }

@@ -27,9 +27,10 @@ func (g *Graph) instances(t types.Type, within *ir.Function, seen map[instanceKe
 		return nil, seen[key]
 	}
 	seen[key] = true
-	complete = !(f.Exported() && g.hasHiddenImporters(f.Pkg())) && !(f.Signature().Recv() != nil && g.invoked[f.Name()])
-	for _, m := range g.referrers[source.Name(fn)] {
-		some, ok := g.instances(typeArguments(fn, m.fn).Apply(t), m.at.Parent(), seen)
+	instances, complete := g.flow.Instances(f)
+	complete = complete && !(f.Exported() && g.hasHiddenImporters(f.Pkg()))
+	for _, instance := range instances {
+		some, ok := g.instances(typeArguments(fn, instance.Func).Apply(t), instance.At.Parent(), seen)
 		all, complete = append(all, some...), complete && ok
 	}
 	return all, complete

@@ -43,3 +43,17 @@ func badCursorSetAtSetUp(w *world, a *arena.Arena) {
 	w.root.cells = cells(a) // want `keeps arena memory`
 	w.root = arena.New[node](a)
 }
+
+//go:noinline
+func (w *world) advance() { w.cursor = w.cursor.next }
+
+type stepper interface{ advance() }
+
+//hot:frame
+func goodCursorMovedByCallee(w *world, a *arena.Arena) {
+	w.cursor = arena.New[node](a)
+	w.cursor.next = arena.New[node](a)
+	stepper(w).advance()
+	w.cursor.cells = cells(a)
+	w.cursor = nil
+}

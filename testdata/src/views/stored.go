@@ -150,9 +150,12 @@ func announce() {
 }
 
 func badSentToAnotherGoroutine() {
-	var group sync.WaitGroup
-	group.Go(announce)
-	group.Wait()
+	done := make(chan bool)
+	go func() {
+		announce()
+		close(done)
+	}()
+	<-done
 	read(<-outbox)
 }
 
