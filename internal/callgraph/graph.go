@@ -81,6 +81,7 @@ func newGraph(prog *program.Program, indexes Indexes, member *buildgraph.Package
 	}
 	add(member)
 	if runtime := prog.Source.Build.Package("runtime"); runtime != nil {
+		joins = func(*buildgraph.Package) bool { return false } // or, in a check of std, each would hold all
 		add(runtime)
 	}
 	g.Packages = slices.DeleteFunc(slices.Clone(prog.Source.Packages), func(pkg *source.Package) bool { return !g.Holds(pkg) })
