@@ -9,6 +9,7 @@ import (
 	"github.com/zeroalloc/zeroalloc/internal/finding"
 	"github.com/zeroalloc/zeroalloc/internal/load/buildgraph"
 	"github.com/zeroalloc/zeroalloc/internal/load/modules"
+	"github.com/zeroalloc/zeroalloc/internal/report/attribution"
 	"github.com/zeroalloc/zeroalloc/internal/report/baseline"
 	"github.com/zeroalloc/zeroalloc/internal/report/terminal"
 )
@@ -31,7 +32,7 @@ func (c *command) check(ctx context.Context) (*result, error) {
 	if err != nil {
 		return nil, err
 	}
-	merged := new(result)
+	merged, coverage := new(result), attribution.NewCoverage(c.profile)
 	for _, config := range configs {
 		var r *checker.Result
 		err := c.selfCheck.Guard(ctx, config, func(config buildgraph.Config) (err error) {
@@ -43,14 +44,21 @@ func (c *command) check(ctx context.Context) (*result, error) {
 		} else if err != nil {
 			return nil, err
 		}
-		merged.add(config, r)
+		if merged.add(config, r); coverage != nil {
+			coverage.Merge(r.Coverage)
+		}
+	}
+	if coverage != nil {
+		if merged.Profile, err = coverage.Summary(); err != nil {
+			return nil, fmt.Errorf("-profile: %w", err)
+		}
 	}
 	merged.Findings = finding.Sort(merged.Findings)
 	return merged, nil
 }
 
 func (c *command) checkOptions(config buildgraph.Config) checker.Options {
-	o := checker.Options{Config: config, Roots: c.report, AllSites: c.all || c.format == "json"}
+	o := checker.Options{Config: config, Profile: c.profile, Roots: c.report, AllSites: c.all || c.format == "json"}
 	o.Graph = c.baseline != ""
 	if o.Explain = c.explained; o.Explain.IsValid() && !filepath.IsAbs(o.Explain.Filename) {
 		o.Explain.Filename = filepath.Join(c.dir, o.Explain.Filename)

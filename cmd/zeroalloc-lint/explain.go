@@ -30,7 +30,7 @@ func (c *command) explainLine(ctx context.Context) (status int, err error) {
 		if f.Pos.Filename != line.Filename || f.Pos.Line != line.Line {
 			continue
 		}
-		if status = exitFindings; !finding.Allocations.Has(f.Kind) {
+		if status = exitFindings; !finding.Allocations.Has(f.Kind) || f.Measured != nil {
 			r.Explanations = append(r.Explanations, finding.Explanation{Pos: f.Pos, Text: f.Kind.String() + ": " + f.Message, Details: f.Chain})
 		}
 	}

@@ -26,6 +26,9 @@ type options struct {
 	baseline   string
 	explained  token.Position
 
+	profileName string
+	frames      int
+
 	tests, modules, all, report, version bool
 	updateBaseline, fix, diff            bool
 }
@@ -51,6 +54,8 @@ func (o *options) flagSet() *flag.FlagSet {
 	flags.StringVar(&o.format, "format", "text", "")
 	flags.BoolVar(&o.report, "report", false, "")
 	flags.Func("explain", "", o.setExplained)
+	flags.StringVar(&o.profileName, "profile", "", "")
+	flags.Func("frames", "", o.setFrames)
 	flags.BoolVar(&o.version, "version", false, "")
 	flags.StringVar(&o.baseline, "baseline", "", "")
 	flags.BoolVar(&o.updateBaseline, "update-baseline", false, "")
@@ -94,6 +99,10 @@ func (o *options) validate() error {
 		return fmt.Errorf("-modules checks every package of every module, so it takes no %s", o.patterns[0])
 	case o.updateBaseline && o.baseline == "":
 		return errors.New("-update-baseline needs -baseline=FILE")
+	case o.frames > 0 && o.profileName == "":
+		return errors.New("-frames needs -profile=FILE")
+	case o.profileName != "" && o.fix && !o.diff:
+		return errors.New("-fix changes the lines that a profile names, so it cannot go with -profile")
 	case o.report && o.format != "text" && o.format != "json":
 		return fmt.Errorf("-report has no %s form: use -format=text or -format=json", o.format)
 	case o.explained.IsValid() && (o.format != "text" || o.report || o.diff || o.fix || o.baseline != ""):

@@ -22,6 +22,9 @@ func (c *command) lint(ctx context.Context) (status int, err error) {
 	if info, err := os.Stat(c.dir); err != nil || !info.IsDir() {
 		return 0, fmt.Errorf("-C %s: no such directory", c.dir)
 	}
+	if err := c.readProfile(); err != nil {
+		return 0, err
+	}
 	if c.explained.IsValid() {
 		return c.explainLine(ctx)
 	}

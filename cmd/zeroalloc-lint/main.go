@@ -20,6 +20,7 @@ import (
 
 	"github.com/zeroalloc/zeroalloc/internal/checker"
 	"github.com/zeroalloc/zeroalloc/internal/front/vet"
+	"github.com/zeroalloc/zeroalloc/internal/load/heapprofile"
 )
 
 // The exit statuses.
@@ -43,6 +44,7 @@ type command struct {
 	options
 	stdout, stderr io.Writer
 	selfCheck      checker.SelfCheck
+	profile        *heapprofile.Profile // or nil
 }
 
 func run(ctx context.Context, args []string, stdout, stderr io.Writer) (status int) {

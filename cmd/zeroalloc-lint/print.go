@@ -34,6 +34,9 @@ func (c *command) print(ctx context.Context, r *result, run output.Run) (err err
 	for _, gone := range run.Gone {
 		c.say("%s", gone.Describe(o.Paths))
 	}
+	for _, line := range output.ProfileNotes(run.Profile, o.Paths) {
+		c.say("%s", line)
+	}
 	c.say("%s", output.Summary(run))
 	return nil
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/zeroalloc/zeroalloc/internal/load/policy"
 	"github.com/zeroalloc/zeroalloc/internal/load/program"
 	"github.com/zeroalloc/zeroalloc/internal/load/source"
+	"github.com/zeroalloc/zeroalloc/internal/report/attribution"
 	"github.com/zeroalloc/zeroalloc/internal/report/describe"
 	"github.com/zeroalloc/zeroalloc/internal/report/fix"
 )
@@ -92,6 +93,9 @@ func (c component) check(ctx context.Context, result *Result, marks []*policy.Ma
 		if c.Roots && root.Counted {
 			report.Roots = append(report.Roots, d.Verdict(root, s.From(root)))
 		}
+	}
+	if c.Profile != nil {
+		result.Coverage.Merge(attribution.Measure(c.Profile, d, c.policy, found, &report))
 	}
 	if c.Explain.IsValid() {
 		report.Explanations = d.Explain(found)

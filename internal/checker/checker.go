@@ -10,8 +10,10 @@ import (
 	"github.com/zeroalloc/zeroalloc/internal/callgraph"
 	"github.com/zeroalloc/zeroalloc/internal/finding"
 	"github.com/zeroalloc/zeroalloc/internal/load/buildgraph"
+	"github.com/zeroalloc/zeroalloc/internal/load/heapprofile"
 	"github.com/zeroalloc/zeroalloc/internal/load/machine"
 	"github.com/zeroalloc/zeroalloc/internal/load/source"
+	"github.com/zeroalloc/zeroalloc/internal/report/attribution"
 )
 
 // Options says what to check, and how much to tell of it.
@@ -27,6 +29,9 @@ type Options struct {
 	Ranking  bool // and add what ranking needs to it, which takes another look at each function on it
 	AllSites bool // list every site under a call, which reads code that no verdict needs
 
+	// Profile adds its figures to the report, and fails the tolerated lines that allocate too often. It may be nil.
+	Profile *heapprofile.Profile
+
 	sites.Options
 }
 
@@ -34,6 +39,10 @@ type Options struct {
 type Result struct {
 	finding.Report
 	Packages []*buildgraph.Package // the given packages, once for each build that holds them
+
+	// Coverage is nil without Options.Profile. Its Summary gives Report.Profile, or says that the profile is
+	// foreign or stale.
+	Coverage *attribution.Coverage
 }
 
 // A Checker checks one program again and again. It keeps what it has read of a package for as long as the
@@ -56,7 +65,7 @@ func Check(ctx context.Context, o Options) (*Result, error) { return new(Checker
 // Check builds and checks the packages. An error means that nothing can be said of them.
 func (c *Checker) Check(ctx context.Context, o Options) (*Result, error) {
 	return buildgraph.WithBuilds(ctx, o.Config, func(builds []*buildgraph.Build) (*Result, error) {
-		result, earlier := new(Result), c.caches
+		result, earlier := &Result{Coverage: attribution.NewCoverage(o.Profile)}, c.caches
 		c.caches = map[string]*cache{}
 		for _, b := range builds {
 			var key string

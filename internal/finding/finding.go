@@ -22,6 +22,8 @@ type Finding struct {
 	Why      []Step // what forces the value to the heap, when that was asked
 	Remedy   string
 	Fix      *Fix // an edit that cannot change behaviour, or nil
+
+	Measured *Measured // of an allocation, if there is a profile
 }
 
 // A Step is one line of an explanation.
@@ -63,6 +65,7 @@ type Report struct {
 	Graph    Graph  // likewise
 
 	Explanations []Explanation // of one line, when that is asked for
+	Profile      *Profile      // of the whole program, which Add leaves alone; nil without one
 }
 
 // Add adds the report on another part of a program.
@@ -104,7 +107,8 @@ type Root struct {
 	Findings  int
 	Tolerated int
 	Waivers   []Waiver
-	RestsOn   []Step // why each tolerated finding stops in a steady state
+	RestsOn   []Step    // why each tolerated finding stops in a steady state
+	Measured  *Measured // all that was allocated under it, if there is a profile
 }
 
 // A Waiver is a directive that hides code under a root.
@@ -112,6 +116,7 @@ type Waiver struct {
 	Pos       token.Position
 	Directive string // without its reason: "//hot:allow heap"
 	Reason    string
+	Measured  *Measured // what it let through, under any root, if there is a profile
 }
 
 // Sort puts findings in the order of the output, and drops repeats.

@@ -36,12 +36,18 @@ func Contract(w io.Writer, r Run, o Options) error {
 		if root.Steady {
 			field("mode", "steady")
 		}
+		o.writeMeasured(out, "cost:", root.Measured)
 		for _, step := range root.RestsOn {
 			field("rests on", oneLine(o.located(step.Text, step.Pos)))
 		}
 		for _, waiver := range root.Waivers {
 			field("waiver", oneLine(o.located(waiver.Directive+" -- "+waiver.Reason, waiver.Pos)))
+			o.writeMeasured(out, "", waiver.Measured)
 		}
+	}
+	if r.Profile != nil {
+		fmt.Fprintln(out, "outside all roots")
+		o.writeMeasured(out, "cost:", &r.Profile.Outside)
 	}
 	return out.Flush()
 }

@@ -18,6 +18,7 @@ type (
 		Gone     []jsonGone    `json:"gone"`
 		Roots    []jsonRoot    `json:"roots,omitempty"`
 		Summary  jsonSummary   `json:"summary"`
+		Profile  *jsonProfile  `json:"profile,omitempty"`
 	}
 	jsonPlace struct {
 		File   string `json:"file,omitempty"`
@@ -40,6 +41,8 @@ type (
 		Sites     []jsonSite `json:"sites"`
 		Remedy    string     `json:"remedy,omitempty"`
 		Fix       *jsonFix   `json:"fix,omitempty"`
+
+		Measured *jsonMeasured `json:"measured,omitempty"`
 	}
 	jsonStep struct {
 		jsonPlace
@@ -80,11 +83,15 @@ type (
 		Findings  int          `json:"findings"`
 		Tolerated int          `json:"tolerated"`
 		Waivers   []jsonWaiver `json:"waivers"`
+
+		Measured *jsonMeasured `json:"measured,omitempty"`
 	}
 	jsonWaiver struct {
 		jsonPlace
 		Directive string `json:"directive"`
 		Reason    string `json:"reason"`
+
+		Measured *jsonMeasured `json:"measured,omitempty"`
 	}
 	jsonSummary struct {
 		Roots          int `json:"roots"`
@@ -106,6 +113,7 @@ func JSON(w io.Writer, r Run, o Options) error {
 		Gone: convert(r.Gone, func(g Gone) jsonGone {
 			return jsonGone{o.jsonPlace(g.Pos), g.Kind.String(), g.Func, g.Expr}
 		}),
+		Profile: o.jsonProfile(r.Profile),
 		Roots:   convert(r.Roots, o.jsonRoot),
 		Summary: jsonSummary{s.Roots, s.Functions, len(r.Findings), s.Waived, r.Baselined, s.Tolerated, s.Uninstantiated},
 	})
@@ -123,6 +131,7 @@ func (p Paths) jsonFinding(f finding.Finding) jsonFinding {
 		}),
 	}
 	j.Class, j.Size = cost(f)
+	j.Measured = p.jsonMeasured(f.Measured)
 	if f.Fix != nil {
 		j.Fix = &jsonFix{f.Fix.Message, convert(f.Fix.Edits, func(e finding.Edit) jsonEdit {
 			return jsonEdit{p.Name(e.File), e.Start, e.End, e.Text}
@@ -144,9 +153,9 @@ func cost(f finding.Finding) (class string, size int64) {
 
 func (p Paths) jsonRoot(r finding.Root) jsonRoot {
 	waivers := convert(r.Waivers, func(w finding.Waiver) jsonWaiver {
-		return jsonWaiver{p.jsonPlace(w.Pos), w.Directive, w.Reason}
+		return jsonWaiver{p.jsonPlace(w.Pos), w.Directive, w.Reason, p.jsonMeasured(w.Measured)}
 	})
-	return jsonRoot{p.jsonPlace(r.Pos), r.Name, verdict(r), r.Steady, r.Contract, r.Functions, r.Findings, r.Tolerated, waivers}
+	return jsonRoot{p.jsonPlace(r.Pos), r.Name, verdict(r), r.Steady, r.Contract, r.Functions, r.Findings, r.Tolerated, waivers, p.jsonMeasured(r.Measured)}
 }
 
 func (p Paths) jsonPlace(pos token.Position) jsonPlace {

@@ -85,6 +85,9 @@ func (s *sarifWriter) log(r Run) object {
 		"originalUriBaseIds": object{sourceRoot: object{"uri": strings.TrimSuffix(fileURI(s.Dir), "/") + "/"}},
 		"columnKind":         "unicodeCodePoints",
 	}
+	if r.Profile != nil {
+		run["properties"] = object{"profile": s.jsonProfile(r.Profile)}
+	}
 	findings := r.Findings
 	if cut := len(findings) - s.limits.results; cut > 0 {
 		findings = ranked(findings)[:s.limits.results]
@@ -108,6 +111,9 @@ func (s *sarifWriter) result(f finding.Finding) object {
 		"partialFingerprints": object{"primaryLocationLineHash": s.fingerprint(f)},
 	}
 	text := f.Message
+	if f.Measured != nil {
+		text += "\n" + strings.Join(s.measuredLines(f.Measured), "\n")
+	}
 	if f.Remedy != "" {
 		text += "\nremedy: " + f.Remedy
 	}
@@ -140,6 +146,9 @@ func (s *sarifWriter) result(f finding.Finding) object {
 		result["properties"] = object{"class": class, "size": size}
 	} else if class != "" {
 		result["properties"] = object{"class": class}
+	}
+	if properties, ok := result["properties"].(object); ok && f.Measured != nil {
+		properties["measured"] = s.jsonMeasured(f.Measured)
 	}
 	return result
 }

@@ -59,7 +59,7 @@ type section struct {
 }
 
 func (o Options) explain(f finding.Finding) []section {
-	sections := []section{{"chain", o.steps(f.Chain)}, {"why", o.steps(f.Why)}}
+	sections := []section{{"chain", o.steps(f.Chain)}, {"why", o.steps(f.Why)}, {"cost", o.measuredLines(f.Measured)}}
 	if o.All && len(f.Sites) > 1 {
 		var lines []string
 		for _, s := range f.Sites[1:] {
