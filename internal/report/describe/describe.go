@@ -13,7 +13,6 @@ import (
 	"github.com/zeroalloc/zeroalloc/internal/allocation/sites"
 	"github.com/zeroalloc/zeroalloc/internal/allocation/summary"
 	"github.com/zeroalloc/zeroalloc/internal/finding"
-	"github.com/zeroalloc/zeroalloc/internal/load/source"
 )
 
 // A Describer words the results of one Searcher.
@@ -152,33 +151,4 @@ func wordWitness(w *summary.Witness, site finding.Site) string {
 		return fmt.Sprintf("the wrapper of %s, where %s %s", label(in), site.Expr, site.Effect)
 	}
 	return fmt.Sprintf("%s at %s/%s:%d, where %s %s", label(in), in.Pkg.Path, filepath.Base(site.Pos.Filename), site.Pos.Line, site.Expr, site.Effect)
-}
-
-// deepInLibrary is how many calls into a library a site must lie for its branches to be beyond the user.
-const deepInLibrary = 3
-
-func remedyLeaving(w *summary.Witness) string {
-	entry, in, own := w.Path[0].To, w.Item.In, wordSite(w.Item, w.Site).remedy
-	switch {
-	case in.Func == nil && (len(w.Path) < deepInLibrary || entry.Pkg.Standard) || entry.Pkg.User:
-		return own
-	case entry.Pkg.Tier() == source.Library && w.IsCertain:
-		return "every call allocates: keep its result from one frame to the next, or use a form of it that reuses memory"
-	case entry.Pkg.Tier() == source.Library && len(w.Path) >= deepInLibrary:
-		return "only some paths of the library lead there: measure with -profile, and if it is an engine, pass its uncertain calls with //hot:tolerate " +
-			cmp.Or(entry.Pkg.Module, entry.Pkg.Path) + "/... -- reason"
-	case w.Site.Kind == finding.Unknown:
-		return own + "; or trust it with //hot:trust " + trustName(in) + " -- reason"
-	case in.Pkg.Path == "fmt" && !entry.Pkg.Standard:
-		return "it formats with package fmt: use a form of the call that takes no format, or move it out of the frame"
-	case entry.Pkg.Path == "fmt" || entry.Pkg.Path == "strconv" || entry.Pkg.Path == "strings":
-		return "use strconv.Append* on a buffer of fixed size, or build the text in the frame arena (arena.Sprintf, arena.Concat)"
-	case entry.Pkg.Path == "sort":
-		return "use slices.Sort or slices.SortFunc, which allocate nothing"
-	}
-	remedy := "move the call out of the frame, or use a form of it that reuses memory"
-	if in.Pkg.Standard || trustName(in) == trustName(entry) {
-		return remedy // trusting that function would hide much more, or the whole call
-	}
-	return remedy + "; if the site is off your frame's path, waive it with //hot:trust " + trustName(in) + " -- reason"
 }
