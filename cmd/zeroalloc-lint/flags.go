@@ -25,6 +25,7 @@ type options struct {
 	format     string
 	baseline   string
 	explained  token.Position
+	top        int
 
 	profileName string
 	frames      int
@@ -56,6 +57,7 @@ func (o *options) flagSet() *flag.FlagSet {
 	flags.Func("explain", "", o.setExplained)
 	flags.StringVar(&o.profileName, "profile", "", "")
 	flags.Func("frames", "", o.setFrames)
+	flags.Func("top", "", o.setTop)
 	flags.BoolVar(&o.version, "version", false, "")
 	flags.StringVar(&o.baseline, "baseline", "", "")
 	flags.BoolVar(&o.updateBaseline, "update-baseline", false, "")
@@ -72,6 +74,13 @@ func (o *options) setExplained(position string) error {
 	}
 	o.explained.Filename = filepath.Clean(parts[1])
 	o.explained.Line, _ = strconv.Atoi(parts[2])
+	return nil
+}
+
+func (o *options) setTop(n string) (err error) {
+	if o.top, err = strconv.Atoi(n); err != nil || o.top < 1 {
+		return errors.New("it takes how many findings to show, such as 10")
+	}
 	return nil
 }
 
@@ -107,6 +116,8 @@ func (o *options) validate() error {
 		return fmt.Errorf("-report has no %s form: use -format=text or -format=json", o.format)
 	case o.explained.IsValid() && (o.format != "text" || o.report || o.diff || o.fix || o.baseline != ""):
 		return errors.New("-explain prints text about one line, so it cannot go with -format, -report, -baseline, -diff or -fix")
+	case o.top > 0 && (o.format != "text" && o.format != "json" || o.report || o.diff || o.explained.IsValid()):
+		return errors.New("-top prints text or JSON in place of the findings, so it cannot go with another -format, -report, -explain or -diff")
 	case o.diff && (o.format != "text" || o.report || o.updateBaseline):
 		return errors.New("-diff prints a patch and changes nothing, so it cannot go with -format, -report or -update-baseline")
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/zeroalloc/zeroalloc/internal/report/fix"
 	"github.com/zeroalloc/zeroalloc/internal/report/output"
+	"github.com/zeroalloc/zeroalloc/internal/report/ranking"
 	"github.com/zeroalloc/zeroalloc/internal/report/terminal"
 	"github.com/zeroalloc/zeroalloc/internal/report/why"
 )
@@ -24,8 +25,13 @@ func (c *command) print(ctx context.Context, r *result, run output.Run) (err err
 		err = c.printDiff(run, o.Paths)
 	case c.report && c.format == "text":
 		err = output.Contract(c.stdout, run, o)
+	case c.top > 0 && c.format == "text":
+		run.Top = new(ranking.Best(c.top, run.Findings, r.Graph))
+		err = output.Top(c.stdout, run, o)
 	default:
-		c.explain(ctx, r, run)
+		if c.explain(ctx, r, run); c.top > 0 {
+			run.Top = new(ranking.Best(c.top, run.Findings, r.Graph))
+		}
 		err = formats[c.format](c.stdout, run, o)
 	}
 	if err != nil {

@@ -26,17 +26,17 @@ func Nestings(fn *ir.Function, isTaken func(from, to *ir.BasicBlock) bool) []fin
 	}
 	idom, order := Dominators(forward)
 	postdom, _ := Dominators(backward)
-	nestings := make([]finding.Nesting, len(fn.Blocks))
+	nestings, bodies := make([]finding.Nesting, len(fn.Blocks)), make([]int, len(fn.Blocks))
 	for _, i := range order[1:] {
 		b, above, n := fn.Blocks[i], idom[i], nestings[idom[i]]
-		switch {
+		switch bodies[i] = bodies[above]; {
 		case isLoopBody(b):
-			n.Loops++
+			bodies[i]++
 		case len(forward[above]) > 1 && postdom[1+above] != 1+i && !followsSuccess(b):
 			n.Conditions++
 		}
-		if n.Loops = max(n.Loops, 1); !InLoop(b) {
-			n.Loops = 0
+		if n.Loops = max(bodies[i], 1); !InLoop(b) {
+			n.Loops, bodies[i] = 0, 0
 		}
 		nestings[i] = n
 	}

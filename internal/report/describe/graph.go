@@ -110,13 +110,12 @@ func (g *grapher) addCall(c search.Call) {
 	if to == nil {
 		to = g.add(g.entryOf(c.Item, c.Callees.List[0].Detour))
 		g.callees[c.Callees] = to
-		targets := g.Targets(c.Item)
 		for _, callee := range c.Callees.List {
 			if g.visits[callee.To] == nil {
 				continue
 			}
 			e := finding.Edge{To: g.visits[callee.To], Nesting: g.nestingAlong(callee.Detour, callee.Last)}
-			if len(targets.Edges)+len(targets.Free) > 1 && c.Item.IsDynamic() || len(callee.Detour) > 0 && e.Conditions == 0 && callee.Last == nil {
+			if g.isChoice(c.Item) || len(callee.Detour) > 0 && (callee.Last == nil || g.isChoice(callee.Last)) {
 				e.Conditions++ // the choice of a target, or a way that is not known
 			}
 			to.Edges = append(to.Edges, e)
@@ -129,6 +128,15 @@ func (g *grapher) addCall(c search.Call) {
 		e.Callee, e.Indirect = g.calleeOf(c.Item)
 	}
 	g.visits[c.From].Edges = append(g.visits[c.From].Edges, e)
+}
+
+// isChoice reports whether a call may run something else than a given target.
+func (g *grapher) isChoice(call *sites.Item) bool {
+	if !g.ranking || !call.IsDynamic() {
+		return false
+	}
+	targets := g.Targets(call)
+	return targets != nil && len(targets.Edges)+len(targets.Free) > 1
 }
 
 // calleeOf names what a call is of. It goes by the source, since releases of Go differ in what they devirtualize.
@@ -166,7 +174,9 @@ func (g *grapher) addFailure(o search.Outcome, key finding.Key) {
 		if failure.Certain = g.IsCertain(o); !failure.Certain {
 			failure.Module = g.moduleOf(o)
 			// The loops of a library say little of how often it allocates, since most are on its slow paths.
-			entry.Edges[0].Conditions = max(1, g.nestingAlong(o.Witness.Path, o.Witness.Item).Conditions)
+			if entry.Edges[0].Conditions = g.nestingAlong(o.Witness.Path, o.Witness.Item).Conditions; g.isChoice(o.Item) {
+				entry.Edges[0].Conditions++
+			}
 		}
 	}
 	g.visits[o.At].Edges = append(g.visits[o.At].Edges, e)
@@ -230,6 +240,9 @@ func (g *grapher) nestingAlong(path []summary.Step, last *sites.Item) finding.Ne
 	sum := g.nestingOf(last)
 	for _, step := range path[min(1, len(path)):] {
 		n := g.nestingOf(step.Via)
+		if step.Via != nil && g.isChoice(step.Via) {
+			n.Conditions++
+		}
 		sum.Conditions, sum.Loops = sum.Conditions+n.Conditions, sum.Loops+n.Loops
 	}
 	return sum

@@ -17,6 +17,7 @@ type (
 		Findings []jsonFinding `json:"findings"`
 		Gone     []jsonGone    `json:"gone"`
 		Roots    []jsonRoot    `json:"roots,omitempty"`
+		Top      *jsonTop      `json:"top,omitempty"`
 		Summary  jsonSummary   `json:"summary"`
 		Profile  *jsonProfile  `json:"profile,omitempty"`
 	}
@@ -115,6 +116,7 @@ func JSON(w io.Writer, r Run, o Options) error {
 		}),
 		Profile: o.jsonProfile(r.Profile),
 		Roots:   convert(r.Roots, o.jsonRoot),
+		Top:     o.jsonTop(r.Top),
 		Summary: jsonSummary{s.Roots, s.Functions, len(r.Findings), s.Waived, r.Baselined, s.Tolerated, s.Uninstantiated},
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"go/token"
 
 	"github.com/zeroalloc/zeroalloc/internal/finding"
+	"github.com/zeroalloc/zeroalloc/internal/report/ranking"
 )
 
 // A Run is a report after the command has applied its baseline.
@@ -13,6 +14,7 @@ type Run struct {
 	Version   string // of the linter
 	Baselined int    // findings that the baseline hides
 	Gone      []Gone
+	Top       *ranking.Top // only when asked for
 }
 
 // A Gone is an entry of the baseline whose finding no longer occurs.
@@ -53,6 +55,9 @@ func Summary(r Run) string {
 	}
 	if s.Uninstantiated > 0 {
 		text += fmt.Sprintf("; %s not checked (never instantiated)", Count(s.Uninstantiated, "generic root"))
+	}
+	if len(r.Findings) >= manyFindings && r.Top == nil {
+		text += "; -top 10 shows where to start"
 	}
 	return text
 }

@@ -41,11 +41,7 @@ func (o Options) write(w io.Writer, f finding.Finding, source *sourceLines) {
 		o.excerpt(w, source.at(f.Pos), f)
 	}
 	for _, s := range o.explain(f) {
-		label := o.paint(cyan, fmt.Sprintf("%-*s", labelWidth, s.label+":"))
-		for _, line := range s.lines {
-			fmt.Fprintf(w, "    %s%s\n", label, oneLine(line))
-			label = strings.Repeat(" ", labelWidth)
-		}
+		o.writeLabelled(w, s.label, s.lines...)
 	}
 	if o.Excerpts {
 		fmt.Fprintln(w)
