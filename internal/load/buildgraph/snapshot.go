@@ -94,6 +94,12 @@ func (s *Snapshot) Verify() error {
 	return nil
 }
 
+// Covers reports whether the snapshot holds the files of a package's directory. Other files never change.
+func (s *Snapshot) Covers(dir string) bool {
+	_, ok := slices.BinarySearch(s.dirs, dir)
+	return ok
+}
+
 // verifyListing returns ErrChanged if a file may have changed while the go command ran. One that is as it was
 // in an earlier snapshot, which may be nil, has not, even if the clock of its file system is coarse or fast.
 func (s *Snapshot) verifyListing(earlier *Snapshot) error {

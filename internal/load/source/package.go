@@ -23,6 +23,7 @@ type Package struct {
 	parsed     []*token.File // of those files that are
 	directives func() *directive.Set
 	code       func() *code
+	forgotten  bool
 }
 
 func newPackage(prog *Program, listed *buildgraph.Package) *Package {
@@ -35,6 +36,9 @@ func newPackage(prog *Program, listed *buildgraph.Package) *Package {
 	p.code = sync.OnceValue(p.build)
 	return p
 }
+
+// Forget keeps a later program from taking the package over.
+func (p *Package) Forget() { p.forgotten = true }
 
 // survive turns a panic while loading p into the program's error. It must be deferred.
 func (p *Package) survive() {

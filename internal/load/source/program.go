@@ -69,7 +69,7 @@ func (p *Program) takeOver(earlier *Program) map[string]*Package {
 	p.Fset = earlier.Fset
 	for _, old := range earlier.Packages {
 		now := p.Build.Package(old.Path)
-		isSame := now != nil && now.BuildID == old.BuildID && now.User == old.User && slices.Equal(now.Compiled, old.Compiled)
+		isSame := !old.forgotten && now != nil && now.BuildID == old.BuildID && now.User == old.User && slices.Equal(now.Compiled, old.Compiled)
 		for _, imported := range old.Imports {
 			isSame = isSame && kept[imported.Path] != nil
 		}
