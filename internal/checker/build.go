@@ -91,7 +91,11 @@ func (c component) check(ctx context.Context, result *Result, marks []*policy.Ma
 	}
 	for _, root := range s.Roots {
 		if c.Roots && root.Counted {
-			report.Roots = append(report.Roots, d.Verdict(root, s.From(root)))
+			alone := s.From(root)
+			report.Roots = append(report.Roots, d.Verdict(root, alone))
+			if c.Hot {
+				result.Hot = append(result.Hot, d.HotUnder(root, alone)...)
+			}
 		}
 	}
 	if c.Profile != nil {
