@@ -12,20 +12,10 @@ import (
 func Contract(w io.Writer, r Run, o Options) error {
 	out := bufio.NewWriter(w)
 	for _, root := range r.Roots {
-		word, detail, c := verdict(root), Count(root.Functions, "function")+" checked", red
-		switch {
-		case root.Unchecked:
-			detail = "generic, and never instantiated"
-		case root.Findings > 0:
-			detail += ", " + Count(root.Findings, "finding")
-		default:
+		word, detail := Verdict(root)
+		c := red
+		if word == "proved" {
 			c = green
-		}
-		if root.Tolerated > 0 {
-			detail += fmt.Sprintf(", %d tolerated outside the steady state", root.Tolerated)
-		}
-		if len(root.Waivers) > 0 {
-			detail += ", " + Count(len(root.Waivers), "waiver")
 		}
 		fmt.Fprintln(out, oneLine(o.located(root.Name, root.Pos)))
 		field := func(label, text string) { fmt.Fprintf(out, "    %-10s%s\n", label+":", text) }
@@ -50,6 +40,24 @@ func Contract(w io.Writer, r Run, o Options) error {
 		o.writeMeasured(out, "cost:", &r.Profile.Outside)
 	}
 	return out.Flush()
+}
+
+// Verdict returns the word for a root's verdict, and the counts that go with it.
+func Verdict(root finding.Root) (word, detail string) {
+	detail = Count(root.Functions, "function") + " checked"
+	switch {
+	case root.Unchecked:
+		detail = "generic, and never instantiated"
+	case root.Findings > 0:
+		detail += ", " + Count(root.Findings, "finding")
+	}
+	if root.Tolerated > 0 {
+		detail += fmt.Sprintf(", %d tolerated outside the steady state", root.Tolerated)
+	}
+	if len(root.Waivers) > 0 {
+		detail += ", " + Count(len(root.Waivers), "waiver")
+	}
+	return verdict(root), detail
 }
 
 func verdict(r finding.Root) string {
