@@ -36,7 +36,7 @@ func (c *command) check(ctx context.Context) (*result, error) {
 	for _, config := range configs {
 		var r *checker.Result
 		err := c.selfCheck.Guard(ctx, config, func(config buildgraph.Config) (err error) {
-			r, err = checker.Check(ctx, c.checkOptions(config))
+			r, err = c.checkerFor(config)(ctx, c.checkOptions(config))
 			return err
 		})
 		if err != nil && config.Dir != c.dir {
@@ -49,7 +49,9 @@ func (c *command) check(ctx context.Context) (*result, error) {
 		}
 	}
 	if coverage != nil {
-		if merged.Profile, err = coverage.Summary(); err != nil {
+		if merged.Profile, err = coverage.Summary(); err != nil && c.watch { // most edits outdate it
+			c.say("-profile: %v", err)
+		} else if err != nil {
 			return nil, fmt.Errorf("-profile: %w", err)
 		}
 	}
@@ -79,25 +81,7 @@ func (c *command) configs(ctx context.Context) ([]buildgraph.Config, error) {
 
 func (r *result) add(config buildgraph.Config, more *checker.Result) {
 	r.Add(more.Report)
-	p := part{config: config}
-	seen := map[*buildgraph.Package]bool{}
-	var visit func(*buildgraph.Package)
-	visit = func(pkg *buildgraph.Package) {
-		if seen[pkg] || pkg.Standard && !pkg.User {
-			return
-		}
-		seen[pkg] = true
-		if pkg.User {
-			p.own = append(p.own, pkg)
-		}
-		for _, imported := range pkg.Imports {
-			visit(imported)
-		}
-	}
-	for _, pkg := range more.Packages {
-		visit(pkg)
-	}
-	r.parts = append(r.parts, p)
+	r.parts = append(r.parts, part{config, more.Own()})
 }
 
 // scope returns the files of the given packages.

@@ -32,6 +32,8 @@ type options struct {
 
 	tests, modules, all, report, version bool
 	updateBaseline, fix, diff            bool
+
+	lsp, watch bool
 }
 
 var formats = map[string]func(io.Writer, output.Run, output.Options) error{
@@ -51,6 +53,8 @@ func (o *options) flagSet() *flag.FlagSet {
 	})
 	flags.BoolVar(&o.tests, "test", false, "")
 	flags.BoolVar(&o.all, "all", false, "")
+	flags.BoolVar(&o.lsp, "lsp", false, "")
+	flags.BoolVar(&o.watch, "watch", false, "")
 	flags.BoolVar(&o.modules, "modules", false, "")
 	flags.StringVar(&o.format, "format", "text", "")
 	flags.BoolVar(&o.report, "report", false, "")
@@ -104,6 +108,10 @@ func (o *options) validate() error {
 	switch {
 	case formats[o.format] == nil:
 		return fmt.Errorf("-format is text, json, sarif or github, not %q", o.format)
+	case (o.lsp || o.watch) && (o.fix || o.updateBaseline):
+		return errors.New("-lsp and -watch write no files, so they cannot go with -fix or -update-baseline")
+	case o.lsp && (o.watch || o.format != "text" || o.report || o.diff || o.explained.IsValid()):
+		return errors.New("-lsp speaks only to an editor, so it cannot go with -watch or a flag that says what to print")
 	case o.modules && len(o.patterns) > 0:
 		return fmt.Errorf("-modules checks every package of every module, so it takes no %s", o.patterns[0])
 	case o.updateBaseline && o.baseline == "":

@@ -22,6 +22,16 @@ func (c *command) lint(ctx context.Context) (status int, err error) {
 	if info, err := os.Stat(c.dir); err != nil || !info.IsDir() {
 		return 0, fmt.Errorf("-C %s: no such directory", c.dir)
 	}
+	switch {
+	case c.lsp:
+		return c.serve(ctx)
+	case c.watch:
+		return exitUnchecked, c.lintOnEachSave(ctx)
+	}
+	return c.lintOnce(ctx)
+}
+
+func (c *command) lintOnce(ctx context.Context) (status int, err error) {
 	if err := c.readProfile(); err != nil {
 		return 0, err
 	}

@@ -44,7 +44,8 @@ type command struct {
 	options
 	stdout, stderr io.Writer
 	selfCheck      checker.SelfCheck
-	profile        *heapprofile.Profile // or nil
+	profile        *heapprofile.Profile        // or nil
+	checkers       map[string]*checker.Checker // under -watch, by directory
 }
 
 func run(ctx context.Context, args []string, stdout, stderr io.Writer) (status int) {
