@@ -26,6 +26,9 @@ func newRecording(path string) (*recording, error) {
 	if err != nil {
 		return nil, err
 	}
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, errors.New("that is not a regular file")
+	}
 	probe, err := createBeside(path) // so that nobody plays the frames for nothing
 	if err != nil {
 		return nil, err

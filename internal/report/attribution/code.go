@@ -18,7 +18,7 @@ func (r *resolver) bodies(stack []call) (all []*machine.Body) {
 	if c.Pkg == nil || c.isStale {
 		return nil
 	}
-	if c.inlined {
+	if c.inlined && len(stack) > 1 {
 		var search func(*machine.Body)
 		search = func(body *machine.Body) {
 			if body.Of.IsWrapper() {
@@ -72,7 +72,7 @@ func (r *resolver) agrees(stack []call, i int, size int64) bool {
 	}
 	// Tests inline, instantiate and initialize in ways of their own, and a signal can interrupt any line.
 	isLast := i == len(stack)-1
-	if stack[i].inlined || strings.Contains(stack[i].Name, "[") || isInitializer(stack[i].function) ||
+	if stack[i].inlined && isLast || strings.Contains(stack[i].Name, "[") || isInitializer(stack[i].function) ||
 		!isLast && symbolPrefix(stack[i+1].Name) == "runtime" {
 		return true
 	}
@@ -110,13 +110,17 @@ func isRuntimeRecord(c machine.Call, size int64) bool {
 	switch name, _ := strings.CutPrefix(c.Name, "runtime."); {
 	case name == "panicBounds" || name == "panicExtend" || strings.HasPrefix(name, "goPanic"):
 		return size == 24 || size == 16 || size == anySize // runtime.boundsError, on 64 and 32 bits
-	case name == "ifaceeq" || name == "efaceeq" || name == "mapaccess1" || name == "mapaccess2" || name == "mapdelete":
-		return true // these panic on a value that cannot be compared
-	case strings.HasPrefix(name, "panic") || name == "gopanic" || name == "Goexit":
-		return true
 	default:
-		return slices.Contains([]string{"typeAssert", "interfaceSwitch", "assertE2I", "assertE2I2", "chansend1", "chanrecv1", "chanrecv2", "selectgo"}, name)
+		return strings.HasPrefix(name, "panic") || slices.Contains(recordKeepers, name)
 	}
+}
+
+// recordKeepers are the other functions of the runtime that isRuntimeRecord is about.
+var recordKeepers = []string{
+	"gopanic", "Goexit",
+	"ifaceeq", "efaceeq", "mapaccess1", "mapaccess2", "mapdelete", // these panic on a value that cannot be compared
+	"typeAssert", "interfaceSwitch", "assertE2I", "assertE2I2",
+	"chansend1", "chanrecv1", "chanrecv2", "selectgo",
 }
 
 // kinds returns the kind of an allocation, by the machine code of its line, and all the kinds that it may have.

@@ -86,7 +86,9 @@ func (j *join) compare(stack []call, entries []entry, size int64) (isCurrent boo
 			at: finding.Step{Pos: c.position(), Text: c.label()}, agrees: !c.isStale && (!c.isOwn || j.agrees(stack, i, size)),
 			isHot: len(entries) > 0 && i >= entries[0].depth, isOthers: !c.isOwn && j.roots[c.SourceLine] == nil,
 		}
-		a.isKnown = !a.isOthers && !isInitializer(c.function) && (a.agrees || c.Name != "main.main" && j.namesake(c.function) != nil)
+		isLost := c.isStale && j.namesake(c.function) == nil
+		a.isHot = a.isHot || isLost // it may have been a root
+		a.isKnown = !a.isOthers && !isLost && !isInitializer(c.function) && (a.agrees || c.Name != "main.main")
 		if known, ok := j.coverage.lines[key]; !ok || !a.agrees && (known.agrees || a.isHot) {
 			j.coverage.lines[key] = a
 		}

@@ -205,6 +205,8 @@ func (j *join) fit(o search.Outcome, stack []call, size int64) int {
 	if targets := j.Targets(o.Item); targets != nil && slices.ContainsFunc(targets.Edges, func(e *sites.Edge) bool { return callee.is(e.Body.Of) }) {
 		if callee.isOwn && j.checked[callee.SourceLine] {
 			return impossible // the outcome is about its other targets
+		} else if isElsewhere {
+			return possible
 		}
 		return likely
 	}

@@ -165,7 +165,10 @@ func (r *resolver) namesake(f *function) *machine.Func {
 	if f.IsLiteral() || isInitializer(f) {
 		return nil
 	}
-	name := typeid.LinkPath(f.Pkg.Path, f.Pkg.Name) + strings.TrimPrefix(f.Name, symbolPrefix(f.Name))
+	name := f.Name
+	if f.Pkg.Name == "main" { // in its tests it goes by its import path
+		name = "main" + strings.TrimPrefix(name, symbolPrefix(name))
+	}
 	for _, g := range r.prog.Code.FuncsNamed(name) {
 		if g.Pkg == f.Pkg && g.Base == f.Base && !g.IsWrapper() {
 			return g
