@@ -27,12 +27,12 @@ type counts struct {
 	functions  int
 	proved     int
 	provedRun  int // that the tests ran
-	leftOut    int // proved, and seen to allocate only as the promise allows
+	leftOut    int // proved, and seen to allocate: without a note, only as the promise allows
 	allocating int // not proved, and seen to allocate
 }
 
 func (c counts) String() string {
-	return fmt.Sprintf("%d functions; %d proved, of which the tests ran %d and %d allocated outside the promise; %d of the others allocated",
+	return fmt.Sprintf("%d functions; %d proved, of which the tests ran %d and %d allocated; %d of the others allocated",
 		c.functions, c.proved, c.provedRun, c.leftOut, c.allocating)
 }
 
@@ -45,7 +45,7 @@ func TestProvedFunctionsDoNotAllocate(t *testing.T) {
 			for _, note := range notes {
 				t.Errorf("%s: %s", note.Pos, note.Text)
 			}
-			c := count(roots, s.coverage(t))
+			c := count(t, roots, s.coverage(t))
 			if t.Log(c); c.provedRun == 0 {
 				t.Error("the tests ran no proved function, so they show nothing")
 			}
@@ -128,7 +128,7 @@ func (s subject) coverage(t *testing.T) map[string][]cover.ProfileBlock {
 	return blocks
 }
 
-func count(roots []finding.Root, coverage map[string][]cover.ProfileBlock) (c counts) {
+func count(t *testing.T, roots []finding.Root, coverage map[string][]cover.ProfileBlock) (c counts) {
 	for _, root := range roots {
 		if root.Unchecked {
 			continue
@@ -137,7 +137,10 @@ func count(roots []finding.Root, coverage map[string][]cover.ProfileBlock) (c co
 			c.allocating += int(min(root.Measured.Objects, 1))
 			continue
 		}
-		c.proved, c.leftOut = c.proved+1, c.leftOut+int(min(root.Measured.Objects, 1))
+		if c.proved++; root.Measured.Objects > 0 {
+			c.leftOut++
+			t.Logf("%s is proved, and allocated %v at %s", root.Name, root.Measured.Cost, root.Measured.Sites[0].Pos)
+		}
 		blocks := coverage[filepath.Base(root.Pos.Filename)]
 		if i := slices.IndexFunc(blocks, func(b cover.ProfileBlock) bool { return b.StartLine >= root.Pos.Line }); i >= 0 && blocks[i].Count > 0 {
 			c.provedRun++
