@@ -19,6 +19,14 @@ type Measured struct {
 // PerFrame divides a figure by the number of frames, if that is known.
 func (m *Measured) PerFrame(n int64) float64 { return float64(n) / float64(max(m.Frames, 1)) }
 
+// FramesPerObject is the rate at which a tolerated line fails: an object in so many frames.
+const FramesPerObject = 10
+
+// IsFrequent reports whether the figures would fail a tolerated line. It is false for nil.
+func (m *Measured) IsFrequent() bool {
+	return m != nil && m.Frames > 0 && !m.Sampled && m.Objects > int64(m.Frames-1)/FramesPerObject
+}
+
 // A MeasuredSite is a line that was seen to allocate.
 type MeasuredSite struct {
 	Cost

@@ -24,9 +24,6 @@ import (
 	"github.com/zeroalloc/zeroalloc/internal/report/describe"
 )
 
-// A tolerated line fails if it allocates an object in so many frames.
-const framesPerObject = 10
-
 // recorder is the package that records frames. What it allocates is not the game's.
 const recorder = "github.com/zeroalloc/zeroalloc/frameprofile"
 
@@ -251,7 +248,7 @@ func share(c finding.Cost, i, n int) finding.Cost {
 // failTolerated adds a finding for each tolerated line that allocates too often: at its busiest expression, and
 // at any other that does so alone.
 func (j *join) failTolerated(p *heapprofile.Profile, report *finding.Report) {
-	isTooOften := func(objects int64) bool { return objects > int64(p.Frames-1)/framesPerObject }
+	isTooOften := func(objects int64) bool { return objects > int64(p.Frames-1)/finding.FramesPerObject }
 	lineOf := func(e *expression) token.Position {
 		at, _ := j.Position(e.outcomes[0].Item)
 		return token.Position{Filename: at.Filename, Line: at.Line}

@@ -18,13 +18,18 @@ func Top(w io.Writer, r Run, o Options) error {
 	out := bufio.NewWriter(w)
 	for _, f := range r.Top.Findings {
 		fmt.Fprintln(out, o.paint(bold, oneLine(o.place(f.Pos))+":"), o.paint(red, f.Kind.String()+":"), oneLine(f.Message))
+		if f.Measured != nil && f.Measured.Objects > 0 {
+			o.writeLabelled(out, "cost", o.measuredLines(f.Measured)...)
+		} else if f.Measured != nil {
+			o.writeLabelled(out, "cost", "not seen to allocate in the profile")
+		}
 		o.writeLabelled(out, "runs", wordWay(f))
 		o.writeLabelled(out, "remedy", strings.Split(f.Remedy, "\n")...)
 	}
 	for _, s := range r.Top.Suggestions {
 		fmt.Fprintf(out, "\n%s %s\n", o.paint(bold, Count(s.Settles, "finding")+":"), oneLine(s.Advice))
 		if s.EveryFrame > 0 {
-			fmt.Fprintf(out, "    but every frame runs %d of them\n", s.EveryFrame)
+			fmt.Fprintf(out, "    but it would hide %d that may allocate on every frame\n", s.EveryFrame)
 		}
 		fmt.Fprintf(out, "    paste %s:\n    %s\n", oneLine(o.wordPlacement(s)), o.paint(cyan, oneLine(s.Directive)))
 	}

@@ -46,15 +46,18 @@ func Best(n int, findings []finding.Finding, g finding.Graph) Top {
 	return Top{ranked, suggestions[:min(n, len(suggestions))]}
 }
 
-// isEveryFrame reports whether nothing stands between a root and an allocation.
+// isEveryFrame reports whether nothing stands between a root and an allocation, or a profile shows as much.
 func (r Ranked) isEveryFrame() bool {
-	return r.Conditions == 0 && r.Class == finding.Always && r.Kind != finding.Unknown
+	return r.Measured.IsFrequent() || r.Conditions == 0 && r.Class == finding.Always && r.Kind != finding.Unknown
 }
 
 // compare puts first what is no allocation, since that is a fault in memory or in the check itself.
 func compare(a, b Ranked) int {
+	costA, costB := cmp.Or(a.Measured, new(finding.Measured)), cmp.Or(b.Measured, new(finding.Measured))
 	return cmp.Or(
 		trueFirst(!finding.Allocations.Has(a.Kind), !finding.Allocations.Has(b.Kind)),
+		cmp.Compare(costB.Objects, costA.Objects),
+		cmp.Compare(costB.Bytes, costA.Bytes),
 		cmp.Compare(a.Class, b.Class),
 		compareNestings(a.Nesting, b.Nesting),
 		trueFirst(a.Certain, b.Certain),

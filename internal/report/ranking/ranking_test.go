@@ -75,6 +75,26 @@ func TestAColdSettlesAtLeastWhatItSays(t *testing.T) {
 	}
 }
 
+func TestAProfileOutranksTheSource(t *testing.T) {
+	var p program
+	start, root := p.add(finding.Start, "start"), p.add(finding.Function, "root")
+	link(start, root, finding.Nesting{})
+	for i, objects := range []int64{0, 9, 500, 10} {
+		p.allocate(root, i)
+		p.graph[len(p.graph)-1].Module = "engine"
+		p.findings[i].Measured = &finding.Measured{Cost: finding.Cost{Objects: objects}, Frames: 100}
+	}
+	top := Best(3, p.findings, p.graph)
+	for i, want := range []int64{500, 10, 9} {
+		if got := top.Findings[i].Measured.Objects; got != want {
+			t.Errorf("finding %d has %d objects, want %d", i, got, want)
+		}
+	}
+	if s := top.Suggestions[0]; s.Settles != 2 { // the others would fail by their figures
+		t.Errorf("%s settles %d findings, want 2", s.Directive, s.Settles)
+	}
+}
+
 // crowd returns n callers that share n targets, at the end of a chain of n calls.
 func crowd(n int) *program {
 	p := new(program)

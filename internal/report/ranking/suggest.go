@@ -34,7 +34,7 @@ const (
 // A Tally counts the findings that a directive would settle. There may be more.
 type Tally struct {
 	Settles    int
-	EveryFrame int // those among them whose sites are passed on every call of a root
+	EveryFrame int // those among them whose sites are passed on every call of a root, or are measured to allocate often
 }
 
 func (t *Tally) add(more Tally) {
@@ -43,15 +43,17 @@ func (t *Tally) add(more Tally) {
 
 // suggest returns the directives that settle the most first, but last those that hide what every frame allocates.
 func suggest(g finding.Graph, findings []Ranked) []Suggestion {
-	open := map[finding.Key]Tally{}
+	open, tolerable := map[finding.Key]Tally{}, map[finding.Key]Tally{}
 	for _, f := range findings {
 		t := Tally{Settles: 1}
 		if f.isEveryFrame() {
 			t.EveryFrame = 1
 		}
-		open[f.Key()] = t
+		if open[f.Key()] = t; !f.Measured.IsFrequent() {
+			tolerable[f.Key()] = t
+		}
 	}
-	all := slices.Concat(tolerances(g, open), steadyMarks(g, open), cuts(g, open))
+	all := slices.Concat(tolerances(g, tolerable), steadyMarks(g, tolerable), cuts(g, open))
 	slices.SortStableFunc(all, func(a, b Suggestion) int {
 		return cmp.Or(trueFirst(!a.isUnfit, !b.isUnfit), cmp.Compare(b.Settles, a.Settles))
 	})
