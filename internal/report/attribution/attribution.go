@@ -73,7 +73,7 @@ func Measure(p *heapprofile.Profile, d describe.Describer, pol *policy.Policy, f
 		j.charge(&j.coverage.samples[i], s)
 	}
 	for i := range report.Findings {
-		report.Findings[i].Measured = j.expressions[i].tally.measured(p)
+		describe.SetMeasured(&report.Findings[i], j.expressions[i].tally.measured(p))
 	}
 	if p.Frames > 0 && !p.Sampled {
 		j.failTolerated(p, report)

@@ -21,7 +21,7 @@ func (d Describer) Measured(group []search.Outcome, m *finding.Measured, kind fi
 	f.Remedy = "make it settle, with a bounded set of keys or sizes, or warm up for longer before recording; or waive it with //hot:allow "
 	if o.Site == nil && o.Witness == nil {
 		passes = "//hot:tolerate lets it pass"
-		f.Remedy = "if its arguments keep changing, the library's cache may be missing: keep them, or its result, from one frame to the next; or waive it with //hot:allow "
+		f.Remedy = remedyMissing + "; or waive it with //hot:allow "
 	} else {
 		passes += d.wordClass(o)
 	}

@@ -17,14 +17,16 @@ import (
 const deepInLibrary = 3
 
 const (
-	remedyText  = "use strconv.Append* on a buffer of fixed size, or build the text in the frame arena (arena.Sprintf, arena.Concat)"
-	remedyError = "return an error that is made once, in a package variable"
-	remedyLog   = "keep the figures in a field and log them outside the frame; if it is rare, move it to a //hot:cold function"
-	remedyCopy  = "append to a slice that is kept (append(buf[:0], s...)), or take one from the frame arena (arena.MakeSlice)"
-	remedyTimer = "count down by the frame's time step, or make one timer at set-up and Reset it"
-	remedyKeep  = "make it once at set-up, and keep it from one frame to the next"
-	remedySure  = "every call allocates: keep its result from one frame to the next, or use a form of it that reuses memory"
-	remedyIO    = "do it at set-up, or hand the work to a goroutine that is outside the frame"
+	remedyText    = "use strconv.Append* on a buffer of fixed size, or build the text in the frame arena (arena.Sprintf, arena.Concat)"
+	remedyError   = "return an error that is made once, in a package variable"
+	remedyLog     = "keep the figures in a field and log them outside the frame; if it is rare, move it to a //hot:cold function"
+	remedyCopy    = "append to a slice that is kept (append(buf[:0], s...)), or take one from the frame arena (arena.MakeSlice)"
+	remedyTimer   = "count down by the frame's time step, or make one timer at set-up and Reset it"
+	remedyKeep    = "make it once at set-up, and keep it from one frame to the next"
+	remedySure    = "every call allocates: keep its result from one frame to the next, or use a form of it that reuses memory"
+	remedyMeasure = "it may not allocate in your frames: measure with -profile, and "
+	remedyMissing = "if its arguments keep changing, the library's cache may be missing: keep them, or its result, from one frame to the next"
+	remedyIO      = "do it at set-up, or hand the work to a goroutine that is outside the frame"
 )
 
 // standardRemedies is by function, type or package of the standard library, as //hot:trust spells them.
@@ -94,8 +96,18 @@ func remedyInLibrary(w *summary.Witness, entry *sites.Node) string {
 	case w.Site.Kind == finding.Unknown && len(w.Path) < deepInLibrary:
 		return wordSite(w.Item, w.Site).remedy + "; or trust it with //hot:trust " + trustName(in) + " -- reason"
 	}
-	return "it may not allocate in your frames: measure with -profile, and if it is an engine, pass its uncertain calls with //hot:tolerate " +
-		cmp.Or(entry.Pkg.Module, entry.Pkg.Path) + "/... -- reason"
+	return remedyMeasure + "if it is an engine, pass its uncertain calls with //hot:tolerate " + cmp.Or(entry.Pkg.Module, entry.Pkg.Path) + "/... -- reason"
+}
+
+// SetMeasured gives a finding its figures, and replaces a remedy that asks for them.
+func SetMeasured(f *finding.Finding, m *finding.Measured) {
+	rest, asks := strings.CutPrefix(f.Remedy, remedyMeasure)
+	switch f.Measured = m; {
+	case asks && m.IsFrequent():
+		f.Remedy = remedyMissing
+	case asks && m.Frames > 0 && !m.Sampled:
+		f.Remedy = "it seldom or never allocated in the profile: " + rest
+	}
 }
 
 func declared(n *sites.Node) *types.Func {

@@ -19,7 +19,7 @@ func Top(w io.Writer, r Run, o Options) error {
 	for _, f := range r.Top.Findings {
 		fmt.Fprintln(out, o.paint(bold, oneLine(o.place(f.Pos))+":"), o.paint(red, f.Kind.String()+":"), oneLine(f.Message))
 		if f.Measured != nil && f.Measured.Objects > 0 {
-			o.writeLabelled(out, "cost", o.measuredLines(f.Measured)...)
+			o.writeLabelled(out, "cost", o.measuredLines(f.Measured)[:min(2, 1+len(f.Measured.Sites))]...)
 		} else if f.Measured != nil {
 			o.writeLabelled(out, "cost", "not seen to allocate in the profile")
 		}
