@@ -142,6 +142,7 @@ func TestEditorShowsFindings(t *testing.T) {
 	dir := smallGame(t)
 	e := lsptest.Start(t, linter(t, "-lsp"), dir, nil)
 	e.Open("game.go")
+	wantText(t, annotations(e, "game.go"), "6: Update: failed; 2 functions checked, 1 finding\n9: Draw: proved; 2 functions checked\n")
 	d := expect(t, e, "world/world.go:6 heap").Diagnostics["world/world.go"][0]
 	if d.Range.Start.Character != 16 || d.Range.End != (lsptest.Position{Line: 5, Character: 27}) {
 		t.Errorf("the range is %v", d.Range)
@@ -150,7 +151,6 @@ func TestEditorShowsFindings(t *testing.T) {
 	printed, _ := linter(t, "-C", dir).Output()
 	wantText(t, string(printed), d.Message, "chain:", "why:", "remedy:")
 	wantText(t, hover(e, "world/world.go", d.Range), string(printed))
-	wantText(t, annotations(e, "game.go"), "6: Update: failed; 2 functions checked, 1 finding\n9: Draw: proved; 2 functions checked\n")
 	if got := annotations(e, "world/world.go"); got != "5: hot via Update\n10: hot via Draw\n" {
 		t.Errorf("the hints are\n%s", got)
 	}
@@ -299,6 +299,26 @@ func TestEditorSettings(t *testing.T) {
 	options := object{"tags": []string{"extra"}, "target": "js/wasm", "baseline": "known"}
 	e = lsptest.Start(t, linter(t, "-lsp", "-tags=debug"), dir, object{"initializationOptions": options})
 	expect(t, e, "all.go:6 heap hint; extra.go:6 heap; web.go:6 heap")
+}
+
+func TestEditorProfile(t *testing.T) {
+	t.Parallel()
+	const source = "package game\n\nvar kept *[64]byte\n\n//hot:frame\n//go:noinline\nfunc Update() { kept = new([64]byte) }\n"
+	dir := folderOf(t, map[string]string{
+		"go.mod": gameModule, "game.go": source,
+		"game_test.go": "package game\n\nimport \"testing\"\n\nfunc Test(*testing.T) {\n\tfor range 100 {\n\t\tUpdate()\n\t}\n}\n",
+	})
+	record := exec.Command("go", "test", "-memprofile=frames.pprof", "-memprofilerate=1")
+	record.Dir = dir
+	must(t, record.Run())
+	e := lsptest.Start(t, linter(t, "-lsp", "-profile=frames.pprof"), dir, object{"initializationOptions": object{"frames": 50}})
+	wantText(t, expect(t, e, "game.go:7 heap").Diagnostics["game.go"][0].Message, "measured: 2 objects and 128 B a frame")
+	e.Save("game.go", "\n"+source)
+	expect(t, e, "game.go:8 heap")
+	e.Save("game.go", "\n\n"+source)
+	if said := expect(t, e, "game.go:9 heap").Messages; len(said) != 1 || !strings.Contains(said[0], "stale") {
+		t.Errorf("messages: %q", said)
+	}
 }
 
 func TestEditorFoldersAndModules(t *testing.T) {

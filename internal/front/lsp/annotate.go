@@ -83,6 +83,7 @@ func (s *server) codeLenses(path string, _ documentParams) any {
 	lenses, seen := []object{}, map[lens]bool{}
 	for r, moved := range s.reportsOn(path) {
 		for root, at := range r.rootsIn(path, moved) {
+			at.Start.Character = 0
 			word, detail := output.Verdict(*root)
 			if l := (lens{at, fmt.Sprintf("%s%s: %s; %s", r.mark(), root.Name, word, detail)}); !seen[l] {
 				seen[l], lenses = true, append(lenses, object{"range": at, "command": object{"title": l.title, "command": ""}})

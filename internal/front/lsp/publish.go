@@ -7,7 +7,8 @@ import (
 	"maps"
 	"reflect"
 	"slices"
-	"time"
+
+	"github.com/sourcegraph/jsonrpc2"
 
 	"github.com/zeroalloc/zeroalloc/internal/finding"
 	"github.com/zeroalloc/zeroalloc/internal/report/output"
@@ -28,20 +29,27 @@ func (w *workspace) publish(ctx context.Context) {
 	isNew := !slices.Equal(reports, w.reports)
 	w.reports = reports
 	updates := w.updates(complete)
+	var deferred []*jsonrpc2.Request
+	if complete {
+		deferred, w.deferred = w.deferred, nil
+	}
 	w.mu.Unlock()
 
 	for _, params := range updates {
 		w.notify("textDocument/publishDiagnostics", params)
+	}
+	for _, req := range deferred {
+		w.reply(ctx, w.conn, req)
 	}
 	w.showFailures(reports)
 	if complete {
 		w.showUnfitProfile(reports)
 	}
 	if isNew && w.client.Workspace.CodeLens.RefreshSupport {
-		w.ask("workspace/codeLens/refresh")
+		w.ask("workspace/codeLens/refresh", nil)
 	}
 	if isNew && w.client.Workspace.InlayHint.RefreshSupport {
-		w.ask("workspace/inlayHint/refresh")
+		w.ask("workspace/inlayHint/refresh", nil)
 	}
 }
 
@@ -174,8 +182,8 @@ func (w *workspace) notify(method string, params object) {
 }
 
 // ask sends a request whose answer does not matter.
-func (w *workspace) ask(method string) {
-	_, _ = w.conn.DispatchCall(context.Background(), method, nil)
+func (w *workspace) ask(method string, params any) {
+	_, _ = w.conn.DispatchCall(context.Background(), method, params)
 }
 
 // A progress shows the editor that a check is running. The nil progress shows nothing.
@@ -184,20 +192,14 @@ type progress struct {
 	token string
 }
 
-// progressWait bounds how long a check waits for the editor to accept its progress.
-const progressWait = 250 * time.Millisecond
-
-func (w *workspace) beginProgress(ctx context.Context) *progress {
+// beginProgress does not hold up the check for the editor's answer, since that reads its messages in order.
+func (w *workspace) beginProgress() *progress {
 	if !w.client.Window.WorkDoneProgress {
 		return nil
 	}
 	w.checks++
 	p := &progress{w, fmt.Sprint(serverName, "-", w.checks)}
-	ctx, cancel := context.WithTimeout(ctx, progressWait)
-	defer cancel()
-	if w.conn.Call(ctx, "window/workDoneProgress/create", object{"token": p.token}, nil) != nil {
-		return nil
-	}
+	w.ask("window/workDoneProgress/create", object{"token": p.token})
 	p.send(object{"kind": "begin", "title": serverName})
 	return p
 }

@@ -34,6 +34,7 @@ type server struct {
 	documents map[string]*document // the open ones, by path
 	awaited   map[string]bool      // opened or saved, and owed diagnostics even if those have not changed
 	reports   []*report
+	deferred  []*jsonrpc2.Request // to answer once no file is awaited
 }
 
 // A stage is a part of the server's life.
@@ -62,7 +63,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, settings Settings) 
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	conn := jsonrpc2.NewConn(ctx, newStream(in, out), jsonrpc2.HandlerWithError(s.handle).SuppressErrClosed())
+	conn := jsonrpc2.NewConn(ctx, newStream(in, out), s)
 	go func() {
 		<-conn.DisconnectNotify()
 		cancel()
@@ -78,7 +79,25 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, settings Settings) 
 	return s.stage == shutDown, nil
 }
 
-func (s *server) handle(_ context.Context, conn *jsonrpc2.Conn, req *jsonrpc2.Request) (result any, err error) {
+// Handle answers a message. A request for lenses or hints waits for the check of a file just opened or saved,
+// since not every editor can be told to ask again.
+func (s *server) Handle(ctx context.Context, conn *jsonrpc2.Conn, req *jsonrpc2.Request) {
+	s.mu.Lock()
+	wait := s.stage == running && len(s.awaited) > 0 && (req.Method == "textDocument/codeLens" || req.Method == "textDocument/inlayHint")
+	if wait {
+		s.deferred = append(s.deferred, req)
+	}
+	s.mu.Unlock()
+	if !wait {
+		s.reply(ctx, conn, req)
+	}
+}
+
+func (s *server) reply(ctx context.Context, conn *jsonrpc2.Conn, req *jsonrpc2.Request) {
+	jsonrpc2.HandlerWithError(s.answer).SuppressErrClosed().Handle(ctx, conn, req)
+}
+
+func (s *server) answer(_ context.Context, conn *jsonrpc2.Conn, req *jsonrpc2.Request) (result any, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	defer func() {

@@ -56,7 +56,11 @@ func (w *workspace) check(ctx context.Context, changed []string) {
 	for _, u := range w.units {
 		u.stale = u.stale || slices.ContainsFunc(changed, u.inputs.Holds)
 	}
-	progress := w.beginProgress(ctx)
+	if w.found && !slices.ContainsFunc(w.inOrder(nil), func(u *unit) bool { return u.stale || u.unexplained }) {
+		w.publish(ctx)
+		return
+	}
+	progress := w.beginProgress()
 	defer progress.end()
 	if !w.found {
 		w.findUnits(ctx)
@@ -81,7 +85,7 @@ func (w *workspace) check(ctx context.Context, changed []string) {
 func (w *workspace) mayChangeUnits(path string) bool {
 	if _, err := os.Stat(path); err == nil && watch.IsSource(path) {
 		for _, u := range w.units {
-			if u.report.paths.Own[filepath.Dir(path)] {
+			if u.broken == nil && u.report.paths.Own[filepath.Dir(path)] {
 				return false
 			}
 		}
@@ -137,8 +141,7 @@ func (w *workspace) findUnits(ctx context.Context) {
 		}
 	}
 	if ctx.Err() == nil {
-		w.units = units
-		w.found = !slices.ContainsFunc(w.inOrder(nil), func(u *unit) bool { return u.broken != nil })
+		w.units, w.found = units, true
 	}
 }
 

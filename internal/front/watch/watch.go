@@ -10,6 +10,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"time"
@@ -19,6 +20,9 @@ import (
 
 // quietTime is how long files must rest before a check starts. One save is several events, and a checkout many.
 const quietTime = 30 * time.Millisecond
+
+// idleTime is how long after a check its garbage is given back to the system, for the process lives all day.
+const idleTime = 5 * time.Second
 
 // A Watcher knows which files have changed since a check last started. It is safe for concurrent use.
 type Watcher struct {
@@ -116,13 +120,14 @@ func (w *Watcher) Changed(paths ...string) {
 	}
 }
 
-// Request starts a check as if a file had changed, unless one is running.
+// Request starts a check as if a file had changed. If one is running, the next follows it with no change.
 func (w *Watcher) Request(path string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.cancel == nil {
-		w.restart(path)
+		w.changed[path] = true
 	}
+	w.signal()
 }
 
 func (w *Watcher) restart(path string) {
@@ -130,6 +135,10 @@ func (w *Watcher) restart(path string) {
 	if w.cancel != nil {
 		w.cancel()
 	}
+	w.signal()
+}
+
+func (w *Watcher) signal() {
 	select {
 	case w.wake <- struct{}{}:
 	default:
@@ -147,10 +156,12 @@ func (w *Watcher) Run(ctx context.Context, check func(ctx context.Context, chang
 		checkCtx, changed := w.begin(ctx)
 		check(checkCtx, changed)
 		w.end()
+		release := time.AfterFunc(idleTime, debug.FreeOSMemory)
 		select {
 		case <-w.wake:
 		case <-ctx.Done():
 		}
+		release.Stop()
 	}
 }
 
