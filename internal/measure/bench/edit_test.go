@@ -10,16 +10,21 @@ import (
 )
 
 var (
-	editModule = flag.String("module", "testdata/game", "the module that BenchmarkEdit copies and edits")
+	editModule = flag.String("module", "testdata/game", "the module that the benchmarks of edits and saves copy")
 	editFile   = flag.String("file", "space/space.go", "the file in it that gets a new line")
 )
 
-// BenchmarkEdit adds a line of code before each run, in turns for go build and for the linter.
-func BenchmarkEdit(b *testing.B) {
-	linter, dir := buildLinter(b), b.TempDir()
+func copyModule(b *testing.B) string {
+	dir := b.TempDir()
 	if err := os.CopyFS(dir, os.DirFS(*editModule)); err != nil {
 		b.Fatal(err)
 	}
+	return dir
+}
+
+// BenchmarkEdit adds a line of code before each run, in turns for go build and for the linter.
+func BenchmarkEdit(b *testing.B) {
+	linter, dir := buildLinter(b), copyModule(b)
 	path := filepath.Join(dir, *editFile)
 	original, err := os.ReadFile(path)
 	if err != nil {
