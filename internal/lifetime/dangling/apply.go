@@ -33,8 +33,8 @@ func (f *function) newApplication(k *call, s *summary, at ir.Instruction, turn i
 }
 
 func (a *application) run() value {
-	for _, d := range a.s.releases {
-		a.releases = append(a.releases, a.translateRelease(d)...)
+	for _, rel := range a.s.releases {
+		a.releases = append(a.releases, a.translateRelease(rel)...)
 	}
 	a.checkReads()
 	clear(a.meaning) // a finding takes the staleness away
@@ -48,8 +48,8 @@ func (a *application) run() value {
 	for _, w := range a.s.writes {
 		stores = append(stores, a.prepareWrite(w)...)
 	}
-	for _, d := range a.releases {
-		a.release(d)
+	for _, rel := range a.releases {
+		a.release(rel)
 	}
 	for _, store := range stores {
 		store()
@@ -77,10 +77,10 @@ func (a *application) checkReads() {
 			a.useFacts(facts, r, where)
 			continue
 		}
-		for _, d := range a.translateRelease(*r.after) {
+		for _, rel := range a.translateRelease(*r.after) {
 			live := facts.only(func(x fact) bool { return x.stale == nil })
-			a.reportStale(live.changed(func(x fact) fact { return a.afterRelease(x, d) }), r, r.at)
-			a.record(live, r, where, []release{d})
+			a.reportStale(live.changed(func(x fact) fact { return a.afterRelease(x, rel) }), r, r.at)
+			a.record(live, r, where, []release{rel})
 		}
 	}
 }
@@ -153,6 +153,9 @@ func (a *application) argument(p path) value {
 // prepareWrite works out the stores of a write, which must wait until all else has been translated.
 func (a *application) prepareWrite(w write) (stores []func()) {
 	to := a.resolve(w.to).only(func(x fact) bool { return x.at == "" })
+	if w.to.isChannel {
+		markChannel(to)
+	}
 	if !w.to.isInput { // the callee made it, so all that it holds is known
 		contents := a.translate(w.contents.only(func(x fact) bool { return x.at != "" || !x.obj.isFoundIn(w.to, "") }))
 		only, ok := to.certain()
@@ -168,8 +171,7 @@ func (a *application) prepareWrite(w write) (stores []func()) {
 		}}
 	}
 	for at, slot := range w.slots {
-		a.markSlot(to.offset(at), slot)
-		a.noteFill(slot.place)
+		a.fillSlot(to.offset(at), slot)
 	}
 	var additions []func()
 	for rest := w.contents; len(rest) > 0; {

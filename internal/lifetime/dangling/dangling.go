@@ -44,7 +44,7 @@ type analysis struct {
 
 	// Some findings depend on the rest of the program, and are decided last.
 	postponed []func()
-	isEmptied map[*scratch.Var]bool   // by a frame, before it returns
+	isExcused map[*scratch.Var]bool   // a frame leaves it empty, or fills it in a way that is not followed
 	cited     map[ir.Instruction]bool // the sends whose receivers have a finding
 }
 
@@ -68,7 +68,7 @@ type callback struct {
 func Check(in Input, list *verdict.List) {
 	a := &analysis{
 		Input: in, list: list, summaries: map[*ir.Function]map[variant]*summary{}, callees: map[ir.CallInstruction]callees{},
-		keys: map[string]path{}, isEmptied: map[*scratch.Var]bool{}, cited: map[ir.Instruction]bool{},
+		keys: map[string]path{}, isExcused: map[*scratch.Var]bool{}, cited: map[ir.Instruction]bool{},
 	}
 	a.hasMarks = slices.ContainsFunc(in.Flow.Packages, func(pkg *source.Package) bool {
 		return in.Program.IsOwn(pkg.Package) && len(pkg.Directives().Funcs) > 0

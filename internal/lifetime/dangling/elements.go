@@ -180,12 +180,20 @@ func (f *function) reslice(v *ir.Slice) {
 	}
 }
 
-// detachElements marks the pointers that were loaded from a list as no longer in it.
+// detachElements marks the pointers that were loaded from a list as no longer in it. What was put back from under
+// an element may have gone with it.
 func (f *function) detachElements(list *object) {
 	f.change(func(x fact) fact {
 		x.isDetached = x.isDetached || x.obj != nil && x.obj.kind == found && x.obj.parent == list && x.stale == nil
 		return x
 	})
+	for o, held := range f.memory {
+		for inner := o; inner.isInMemory(); inner = inner.parent {
+			if inner.parent == list {
+				f.memory[o] = held.revived(isOfPool)
+			}
+		}
+	}
 }
 
 // operateContainer runs a method of Map, Heap, Queue or Ring.

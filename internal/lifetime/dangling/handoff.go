@@ -21,17 +21,20 @@ func (f *function) handOff(at ir.Instruction, v value) {
 	f.memory[o] = v
 }
 
+// wait takes the other goroutines to be done with what they were given, and to have received what was sent.
 func (f *function) wait() {
-	for o := range f.memory {
+	for o, held := range f.memory {
 		if o.kind == handoff {
 			delete(f.memory, o)
+		} else if o.isChannel {
+			f.memory[o] = held.withUnsure(true)
 		}
 	}
 }
 
 func (f *function) hasHandoff() bool {
 	for o := range f.memory {
-		if o.kind == handoff {
+		if o.kind == handoff || o.isChannel {
 			return true
 		}
 	}
@@ -81,13 +84,22 @@ func (f *function) send(at ir.Instruction, channel, v ir.Value) {
 	f.wait()
 	if sent := f.value(v); isTracked(v.Type()) {
 		f.useFacts(f.withHeld(sent), read{at: at, isDeep: true}, at)
+		markChannel(f.value(channel))
 		f.add(f.value(channel), anyElement, sent.revived(always))
 		f.handOff(at, sent.revived(always))
 	}
 }
 
+func markChannel(v value) {
+	for _, x := range v {
+		if x.obj != nil && x.obj.kind != forgotten {
+			x.obj.isChannel = true
+		}
+	}
+}
+
 func (f *function) receive(at ir.Instruction, channel ir.Value) value {
-	v := f.anyItem(at, f.value(channel), anyElement)
+	v := f.anyItem(at, f.value(channel), anyElement).withUnsure(false)
 	f.remove(f.value(channel), received)
 	return v
 }

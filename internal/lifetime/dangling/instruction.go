@@ -5,6 +5,7 @@ import (
 
 	"honnef.co/go/tools/go/ir"
 
+	"github.com/zeroalloc/zeroalloc/internal/lifetime/op"
 	"github.com/zeroalloc/zeroalloc/internal/load/source"
 	"github.com/zeroalloc/zeroalloc/internal/load/typeid"
 )
@@ -142,6 +143,9 @@ func (f *function) evaluate(v ir.Value) value {
 		}
 		return f.inTuple(v, true, 2, f.item(v, v.Iter, v)).with(field(1), f.anyItem(v, f.value(v.Iter), mapKeys))
 	case *ir.TypeAssert:
+		if !v.CommaOk {
+			noteType(f.value(v.X), v.AssertedType)
+		}
 		return f.inTuple(v, v.CommaOk, 0, asserted(f.value(v.X), v.AssertedType))
 	case *ir.TypeSwitch:
 		cases := null.with(field(len(v.Conds)+1), f.value(v.Tag))
@@ -153,10 +157,20 @@ func (f *function) evaluate(v ir.Value) value {
 		if !isCopy(v) && isTracked(v.X.Type()) {
 			return f.value(v.X)
 		}
-	case *ir.MakeInterface, *ir.ChangeInterface, *ir.ChangeType, *ir.SliceToArrayPointer, *ir.Range:
+	case *ir.MakeInterface:
+		noteType(f.value(v.X), v.X.Type())
+		return f.value(v.X)
+	case *ir.ChangeInterface, *ir.ChangeType, *ir.SliceToArrayPointer, *ir.Range:
 		return f.value(*at.Operands(nil)[0])
 	}
 	return valueOf(f.fresh(at, nil))
+}
+
+// noteType records the type that an interface value has if it holds v.
+func noteType(v value, t types.Type) {
+	if x, ok := v.certain(); ok && x.in == "" && x.obj.boxedAs == nil && op.IsPointer(t) {
+		x.obj.boxedAs = t
+	}
 }
 
 // asserted returns an interface value that has passed a test of its type. It was not released if that took

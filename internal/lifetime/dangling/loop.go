@@ -16,6 +16,7 @@ import (
 type loop struct {
 	header, test *ir.BasicBlock // the second successor of test is the way out
 	isWhole      bool           // it visits every element
+	isFixed      bool           // its start and bound are constants
 
 	releases     []release
 	replacements []replacement
@@ -55,7 +56,7 @@ func loopOver(index ir.Value) *loop {
 		if branch, ok := test.Block().Control().(*ir.If); ok && branch.Cond == ir.Value(test) && (test.Block() == phi.Block() || test.Block().Succs[0] == phi.Block()) {
 			goesUp := step == 1 && base == nil && offset+first == 0 && test.Op == token.LSS && (isConstant(test.Y) || lengthOperand(test.Y) != nil)
 			goesDown := step == -1 && lengthOperand(base) != nil && offset+first == -1 && test.Op == token.GEQ && source.IsZero(test.Y)
-			return &loop{header: phi.Block(), test: test.Block(), isWhole: goesUp || goesDown}
+			return &loop{header: phi.Block(), test: test.Block(), isWhole: goesUp || goesDown, isFixed: base == nil && isConstant(test.Y)}
 		}
 	}
 	return nil

@@ -69,8 +69,7 @@ func (f *function) backings(addr value) (facts value) {
 func (f *function) storeValue(store *ir.Store) {
 	addr := f.value(store.Addr)
 	if slot := f.slotAt(store.Addr); slot != nil {
-		f.markSlot(addr, slot)
-		f.noteFill(slot.place)
+		f.fillSlot(addr, slot)
 	}
 	f.store(addr, f.value(store.Val))
 }

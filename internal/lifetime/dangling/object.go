@@ -2,6 +2,7 @@ package dangling
 
 import (
 	"go/constant"
+	"go/types"
 	"slices"
 	"strings"
 
@@ -84,13 +85,14 @@ type object struct {
 	born    int  // the order of the last block that its identity depends on, or -1
 	isInput bool // the caller can name it
 
-	source ir.Instruction // the call that takes it from an arena or a pool
-	arena  *object        // that it is taken from
-	slot   *slot          // that it is loaded from
-	leftIn *scratch.Var   // the place, if it is the arena memory that one held on entry
-	fn     *ir.Function   // of a func value
-	named  ir.Value       // a value that is it, if it is an arena
-	bit    uint64         // of a mark
+	source  ir.Instruction // the call that takes it from an arena or a pool
+	arena   *object        // that it is taken from
+	slot    *slot          // that it is loaded from
+	leftIn  *scratch.Var   // the place, if it is the arena memory that one held on entry
+	fn      *ir.Function   // of a func value
+	boxedAs types.Type     // of the pointer to it that is put in an interface
+	named   ir.Value       // a value that is it, if it is an arena
+	bit     uint64         // of a mark
 
 	isReleased          bool // somewhere in the function
 	hasElementsReleased bool // by a loop
@@ -98,6 +100,7 @@ type object struct {
 	holdsFollowed       bool
 	isRefilled          bool // some of its elements are stored to
 	mayHaveView         bool // it was passed to a call before it was known to be released
+	isChannel           bool // something is sent on it
 	hasBacking          bool
 }
 

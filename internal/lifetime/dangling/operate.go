@@ -13,7 +13,7 @@ import (
 // operate runs a function of package arena or sync.Pool.
 func (f *function) operate(k *call, o op.Op) value {
 	first, _ := k.args[0].certain()
-	d := release{cause: cause{op: o, call: k.at, through: k.at}, target: first.obj, guards: k.guards, isCertain: k.isCertain}
+	rel := release{cause: cause{op: o, call: k.at, through: k.at}, target: first.obj, guards: k.guards, isCertain: k.isCertain}
 	var result value
 	switch o {
 	case op.Take, op.Text, op.Push, op.Append:
@@ -28,29 +28,29 @@ func (f *function) operate(k *call, o op.Op) value {
 		if !ok {
 			return valueOf(f.fresh(k.at, nil))
 		}
-		d.target = f.part(row, handle.obj, "")
-		if result = valueOf(d.target); o == op.Row && d.target.kind == row {
-			d.target.source = k.at
+		rel.target = f.part(row, handle.obj, "")
+		if result = valueOf(rel.target); o == op.Row && rel.target.kind == row {
+			rel.target.source = k.at
 		}
 	case op.Current, op.Next:
 		if result = valueOf(f.fresh(k.at, nil)); first.obj != nil {
-			d.target, d.turns = f.part(current, first.obj, ""), 1
-			result = valueOf(d.target)
+			rel.target, rel.turns = f.part(current, first.obj, ""), 1
+			result = valueOf(rel.target)
 		}
 	case op.Rewind:
 		if m, ok := k.args[1].certain(); ok {
-			d.mark = m.obj
+			rel.mark = m.obj
 		} else {
-			d.target = nil
+			rel.target = nil
 		}
 	case op.Put:
 		f.useFacts(k.args[1], read{at: k.at, isPut: true}, k.at)
 		put, _ := k.args[1].certain()
-		if d.target, d.in, d.typ = put.obj, put.in, k.typePut(); d.typ != nil && hasParts(d.typ) {
-			d.target = nil // the pool gets a copy
+		if rel.target, rel.in, rel.typ = put.obj, put.in, k.typePut(); rel.typ != nil && hasParts(rel.typ) {
+			rel.target = nil // the pool gets a copy
 		}
-		if d.target != nil {
-			f.putSlices(k, d)
+		if rel.target != nil {
+			f.putSlices(k, rel)
 		}
 	case op.Reset:
 	case op.For:
@@ -67,8 +67,8 @@ func (f *function) operate(k *call, o op.Op) value {
 		f.runCallbacks(k)
 		return valueOf(f.fresh(k.at, nil))
 	}
-	if o.Releases() && d.target != nil {
-		f.release(d)
+	if o.Releases() && rel.target != nil {
+		f.release(rel)
 	}
 	return f.inTuple(k.at, k.common.Signature().Results().Len() > 1, 0, result)
 }

@@ -43,54 +43,54 @@ type release struct {
 	isCertain bool // it is on every path to this point
 }
 
-func (d release) isLike(e release) bool {
-	return d.op == e.op && d.target == e.target && d.in == e.in && d.mark == e.mark
+func (rel release) isLike(e release) bool {
+	return rel.op == e.op && rel.target == e.target && rel.in == e.in && rel.mark == e.mark
 }
 
 func (c cause) isOfArena() bool { return c.op != op.Put && c.op != op.Remove }
 
 // afterRelease returns what becomes of a fact.
-func (f *function) afterRelease(x fact, d release) fact {
+func (f *function) afterRelease(x fact, rel release) fact {
 	if x.obj == nil || x.stale != nil {
 		return x
 	}
 	isReleased := false
 	switch {
-	case !d.isOfArena():
+	case !rel.isOfArena():
 		o, in := x.obj, x.in
-		if o.kind == backing && o != d.target {
+		if o.kind == backing && o != rel.target {
 			o, in = o.parent, o.in
 		}
-		isReleased = !x.isUnsure && in.startsWith(d.in) && (o == d.target || d.isForAll && !x.isDetached && d.target.covers(o))
-		if d.isForAll && x.obj.kind == earlier && x.in == "" { // other turns may have put theirs in other lists
+		isReleased = !x.isUnsure && in.startsWith(rel.in) && (o == rel.target || rel.isForAll && !x.isDetached && rel.target.covers(o))
+		if rel.isForAll && x.obj.kind == earlier && x.in == "" { // other turns may have put theirs in other lists
 			isReleased = false
 		}
 	case x.obj.kind != taken:
-	case !f.isFrom(x.obj, d.target):
-		if x.obj.arena != nil && x.obj.arena.isInput && d.target.isInput && (d.op == op.Reset || d.op == op.Rewind && x.marks&d.mark.bit != 0) {
-			undecided := d
+	case !f.isFrom(x.obj, rel.target):
+		if x.obj.arena != nil && x.obj.arena.isInput && rel.target.isInput && (rel.op == op.Reset || rel.op == op.Rewind && x.marks&rel.mark.bit != 0) {
+			undecided := rel
 			x.ifSame = &undecided
 		}
-	case d.op == op.Rewind && d.mark.kind == mark:
-		isReleased = x.marks&d.mark.bit != 0
-	case d.op == op.Rewind: // a mark from the caller is older than all that this function has taken
-		isReleased = x.obj.leftIn == nil && d.mark.isInput
-	case d.op == op.Next:
-		x.age = min(x.age+d.turns, maxTurns)
-		isReleased = x.age >= f.Arenas.Turns(d.target.parent.named)
+	case rel.op == op.Rewind && rel.mark.kind == mark:
+		isReleased = x.marks&rel.mark.bit != 0
+	case rel.op == op.Rewind: // a mark from the caller is older than all that this function has taken
+		isReleased = x.obj.leftIn == nil && rel.mark.isInput
+	case rel.op == op.Next:
+		x.age = min(x.age+rel.turns, maxTurns)
+		isReleased = x.age >= f.Arenas.Turns(rel.target.parent.named)
 	default:
 		isReleased = true
 	}
 	if isReleased {
-		why := d.cause
+		why := rel.cause
 		why.source = x.obj.source
-		if why.source == nil && !d.isOfArena() {
-			why.source = d.target.source
+		if why.source == nil && !rel.isOfArena() {
+			why.source = rel.target.source
 		}
-		if x.obj.kind == backing || x.in != d.in { // it has a type of its own
+		if x.obj.kind == backing || x.in != rel.in { // it has a type of its own
 			why.typ, why.isByMethod = nil, false
 		}
-		x.stale, x.guards = &why, d.guards
+		x.stale, x.guards = &why, rel.guards
 	}
 	return x
 }
@@ -118,12 +118,12 @@ func (f *function) isFrom(memory, arena *object) bool {
 }
 
 // release makes stale all that refers to the target of a release.
-func (f *function) release(d release) {
-	if d.target.kind == forgotten {
+func (f *function) release(rel release) {
+	if rel.target.kind == forgotten {
 		return
 	}
 	f.hasReleased = true
-	if o := d.target; !d.isOfArena() {
+	if o := rel.target; !rel.isOfArena() {
 		f.isIncomplete = f.isIncomplete || !o.isReleased && (!o.mayBeReleased() || o.mayHaveView)
 		o.isReleased = true
 		for parent := o.parent; parent != nil; parent = parent.parent {
@@ -139,24 +139,24 @@ func (f *function) release(d release) {
 			f.memory[o.parent] = whole.with(o.in, held)
 		}
 	}
-	f.change(func(x fact) fact { return f.afterRelease(x, d) })
+	f.change(func(x fact) fact { return f.afterRelease(x, rel) })
 	for o, held := range f.memory {
 		if slices.ContainsFunc(held, func(x fact) bool { return x.isStalePooled() && x.obj.parent != o }) {
 			o.noteStaleContents()
 		}
 	}
-	if f.noteRelease(d); !d.isOfArena() && f.hasHandoff() {
-		f.checkHandoffs(d)
+	if f.noteRelease(rel); !rel.isOfArena() && f.hasHandoff() {
+		f.checkHandoffs(rel)
 	}
-	if !d.target.isInput || d.mark != nil && !d.mark.isInput {
+	if !rel.target.isInput || rel.mark != nil && !rel.mark.isInput {
 		return
 	}
-	switch i := slices.IndexFunc(f.done, d.isLike); {
+	switch i := slices.IndexFunc(f.done, rel.isLike); {
 	case i >= 0:
 		earlier := f.done[i]
-		d.turns, d.isCertain = min(d.turns+earlier.turns, maxTurns), d.isCertain || earlier.isCertain
-		f.done[i] = d
+		rel.turns, rel.isCertain = min(rel.turns+earlier.turns, maxTurns), rel.isCertain || earlier.isCertain
+		f.done[i] = rel
 	case len(f.done) < maxReleases:
-		f.done = append(f.done, d)
+		f.done = append(f.done, rel)
 	}
 }

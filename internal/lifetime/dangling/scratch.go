@@ -60,6 +60,30 @@ func (f *function) noteFill(place *scratch.Var) {
 	}
 }
 
+// fillSlot is markSlot and noteFill for a store. Callers do not hear of one in an element at a variable index, and
+// a loop with a constant bound would seem to skip it.
+func (f *function) fillSlot(addr value, s *slot) {
+	f.markSlot(addr, s)
+	f.noteFill(s.place)
+	if slices.ContainsFunc(addr, func(x fact) bool { return x.obj.isUnder(0) || x.in.hasVariable() }) || isInFixedLoop(f.block) {
+		f.isExcused[s.place] = true
+	}
+}
+
+// isInFixedLoop reports whether a block runs in each turn of a loop whose bound is a constant.
+func isInFixedLoop(b *ir.BasicBlock) bool {
+	for header := b; header != nil; header = header.Idom() {
+		for _, instr := range header.Instrs {
+			if phi, ok := instr.(*ir.Phi); ok {
+				if l := loopOver(phi); l != nil && l.isFixed && header.SCC == b.SCC && l.runsInEachTurn(b) {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
 // leftOver returns the arena memory that a scratch place held when the function was called.
 func (f *function) leftOver(place *scratch.Var) fact {
 	x := fact{obj: f.object(identity{kind: taken, tag: place}), maybe: true}
@@ -185,7 +209,7 @@ func (f *function) noteEmptied(s *summary) {
 		}
 	}
 	for place, is := range isEmptied {
-		f.isEmptied[place] = f.isEmptied[place] || is
+		f.isExcused[place] = f.isExcused[place] || is
 	}
 }
 

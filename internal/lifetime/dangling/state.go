@@ -43,7 +43,7 @@ func (s *state) assume(g guard) {
 		}
 		return x
 	})
-	s.done = slices.DeleteFunc(s.done, func(d release) bool { return slices.Contains(d.guards, g.not()) })
+	s.done = slices.DeleteFunc(s.done, func(rel release) bool { return slices.Contains(rel.guards, g.not()) })
 }
 
 // note records that a guard holds on every path so far.
@@ -86,19 +86,19 @@ func (f *function) merge(s, other *state) (changed bool) {
 }
 
 func (s *state) mergeReleases(other []release) (changed bool) {
-	for i, d := range s.done {
-		both := d
+	for i, rel := range s.done {
+		both := rel
 		both.isCertain = false
-		if j := slices.IndexFunc(other, d.isLike); j >= 0 {
-			both.isCertain, both.turns, both.guards = d.isCertain && other[j].isCertain, max(d.turns, other[j].turns), d.guards.common(other[j].guards)
+		if j := slices.IndexFunc(other, rel.isLike); j >= 0 {
+			both.isCertain, both.turns, both.guards = rel.isCertain && other[j].isCertain, max(rel.turns, other[j].turns), rel.guards.common(other[j].guards)
 		}
-		changed = changed || both.isCertain != d.isCertain || both.turns != d.turns || len(both.guards) != len(d.guards)
+		changed = changed || both.isCertain != rel.isCertain || both.turns != rel.turns || len(both.guards) != len(rel.guards)
 		s.done[i] = both
 	}
-	for _, d := range other {
-		if !slices.ContainsFunc(s.done, d.isLike) {
-			d.isCertain = false
-			s.done, changed = append(s.done, d), true
+	for _, rel := range other {
+		if !slices.ContainsFunc(s.done, rel.isLike) {
+			rel.isCertain = false
+			s.done, changed = append(s.done, rel), true
 		}
 	}
 	return changed
@@ -138,7 +138,9 @@ func (f *function) contentsIfLinked(s, other *state, o *object) value {
 // isLinked reports whether the pointers by which an object was found may still lead to it.
 func (f *function) isLinked(s *state, o *object) bool {
 	for ; o.isInMemory(); o = o.parent {
-		if held := s.memory[o.parent]; held != nil && !slices.ContainsFunc(f.at(held, o.in), func(x fact) bool { return x.obj == o }) {
+		held := s.memory[o.parent]
+		isShifted := o.in.general().hasAny() && (held.has(edited) || held.has(emptied))
+		if isShifted || held != nil && !slices.ContainsFunc(f.at(held, o.in), func(x fact) bool { return x.obj == o }) {
 			return false
 		}
 	}

@@ -81,23 +81,23 @@ func (f *function) summarize() *summary {
 		s.mayRefuse = s.mayRefuse || len(f.exits) > 1 && isOutcomeType(result.Type())
 	}
 	isCounted := sync.OnceValue(func() bool { return f.testsCount(f.fn, countDepth, false) })
-	for _, d := range end.done {
-		if !d.isCertain && !d.isOfArena() && isCounted() {
+	for _, rel := range end.done {
+		if !rel.isCertain && !rel.isOfArena() && isCounted() {
 			continue
 		}
-		d.guards = f.exitGuards(d.guards, d.isCertain, func(e exit) (guards, bool) {
-			if i := slices.IndexFunc(e.state.done, d.isLike); i >= 0 {
+		rel.guards = f.exitGuards(rel.guards, rel.isCertain, func(e exit) (guards, bool) {
+			if i := slices.IndexFunc(e.state.done, rel.isLike); i >= 0 {
 				return e.state.done[i].guards, true
 			}
 			return nil, false
 		})
-		d.isUnlinked = !d.isOfArena() && d.target.isInMemory() && (!f.isLinked(end, d.target.parent) ||
-			!slices.ContainsFunc(f.at(f.contents(end, d.target.parent), d.target.in), fact.isStalePooled))
-		if d.isUnlinked && !f.Reach.IsNearArena(f.fn) {
-			d.hops += d.target.depth - 1
+		rel.isUnlinked = !rel.isOfArena() && rel.target.isInMemory() && (!f.isLinked(end, rel.target.parent) ||
+			!slices.ContainsFunc(f.at(f.contents(end, rel.target.parent), rel.target.in), fact.isStalePooled))
+		if rel.isUnlinked && !f.Reach.IsNearArena(f.fn) {
+			rel.hops += rel.target.depth - 1
 		}
-		if d.hops <= maxHops {
-			s.releases = append(s.releases, d)
+		if rel.hops <= maxHops {
+			s.releases = append(s.releases, rel)
 		}
 	}
 	seen := map[*object]bool{}
@@ -107,8 +107,8 @@ func (f *function) summarize() *summary {
 			seen[o], pending = true, append(pending, o)
 		}
 	}
-	for _, d := range s.releases { // above all, whether what is released is still where it was found
-		expose(d.target.parent)
+	for _, rel := range s.releases { // above all, whether what is released is still where it was found
+		expose(rel.target.parent)
 	}
 	limit := len(pending) + maxWrites
 	for _, x := range s.results {

@@ -6,6 +6,7 @@ import (
 	"honnef.co/go/tools/go/ir"
 
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/op"
+	"github.com/zeroalloc/zeroalloc/internal/load/typeid"
 )
 
 // translateRelease returns a release of the callee's in the caller's terms, unless it is not made or its target
@@ -35,6 +36,9 @@ func (a *application) translateRelease(r release) []release {
 	}
 	target, ok := a.resolve(r.target).offset(r.in).certain()
 	if !ok || r.op == op.Next && target.obj.kind != current {
+		return nil
+	}
+	if t := target.obj.boxedAs; t != nil && r.typ != nil && target.in == "" && !typeid.MayMatch(t, r.typ) { // the callee tests its type
 		return nil
 	}
 	r.target, r.in = target.obj, target.in
@@ -114,9 +118,9 @@ func (a *application) translateFact(theirs fact) value {
 	return a.resolve(theirs.obj).offset(theirs.in).changed(func(x fact) fact {
 		x.maybe, x.isUnsure = x.maybe || theirs.maybe, theirs.isUnsure
 		if theirs.obj.kind != taken {
-			for _, d := range a.releases {
-				if d.isOfArena() || theirs.stale != nil && theirs.stale.call == d.call {
-					x = a.afterRelease(x, d)
+			for _, rel := range a.releases {
+				if rel.isOfArena() || theirs.stale != nil && theirs.stale.call == rel.call {
+					x = a.afterRelease(x, rel)
 				}
 			}
 			if theirs.isStalePooled() && !theirs.obj.isInput && x.obj != nil && x.stale == nil && !x.obj.isInput && !a.k.isGuess {
@@ -139,9 +143,9 @@ func (a *application) translateFact(theirs fact) value {
 			x.stale, x.guards = &why, a.k.guards
 		} else if theirs.ifSame != nil {
 			if target, ok := a.resolve(theirs.ifSame.target).certain(); ok {
-				d := release{cause: theirs.ifSame.cause, target: target.obj, guards: a.k.guards}
-				d.op, d.through = op.Reset, a.at // whether it was taken since the mark is settled
-				x = a.afterRelease(x, d)
+				rel := release{cause: theirs.ifSame.cause, target: target.obj, guards: a.k.guards}
+				rel.op, rel.through = op.Reset, a.at // whether it was taken since the mark is settled
+				x = a.afterRelease(x, rel)
 			}
 		}
 		return x

@@ -102,9 +102,9 @@ func (f *function) record(facts value, r read, where ir.Instruction, earlier []r
 			r.mayKnowOfFill = r.mayKnowOfFill || f.mayKnowOfFill(nil)
 		}
 		add(nil)
-		for _, d := range earlier {
-			if d.isOfArena() && d.target.isInput && (d.isCertain || !isFilled) && (d.mark == nil || d.mark.isInput) {
-				add(&d)
+		for _, rel := range earlier {
+			if rel.isOfArena() && rel.target.isInput && (rel.isCertain || !isFilled) && (rel.mark == nil || rel.mark.isInput) {
+				add(&rel)
 			}
 		}
 	}
@@ -151,7 +151,7 @@ func (f *function) report(x fact, r read, where ir.Instruction) {
 		return
 	}
 	f.postponed = append(f.postponed, func() {
-		if !f.isEmptied[place] {
+		if !f.isExcused[place] {
 			add()
 		}
 	})

@@ -18,19 +18,20 @@ func (g *Graph) isSetUp(at ir.Instruction, o *origin, seen map[*ir.Function]bool
 	}
 	seen[fn] = true
 	defer delete(seen, fn)
+	isMaker := g.isMadeBefore(at, o, maxConstructors)
+	sites, complete := g.callersOf(fn)
+	if g.returnsFrame(fn) && (isMaker || len(sites) == 0) {
+		return true
+	}
 	for _, b := range loopAround(at) {
 		if slices.ContainsFunc(b.Instrs, func(instr ir.Instruction) bool { return g.mayRunFrame(instr, map[*ir.Function]bool{}) }) {
 			return false
 		}
 	}
-	if fn.Parent() == nil && isEntry(fn) || g.isMadeBefore(at, o, maxConstructors) {
+	if fn.Parent() == nil && isEntry(fn) || isMaker {
 		return !g.runsEachFrame(fn)
 	}
-	sites, complete := g.callersOf(fn)
-	if isPassedToOnce(fn) || len(sites) == 0 && g.returnsFrame(fn) {
-		return true
-	}
-	return complete && len(sites) > 0 && !slices.ContainsFunc(sites, func(site ir.CallInstruction) bool {
+	return isPassedToOnce(fn) || complete && len(sites) > 0 && !slices.ContainsFunc(sites, func(site ir.CallInstruction) bool {
 		_, isGo := site.(*ir.Go)
 		return isGo || !g.isSetUp(site, o, seen)
 	})
@@ -135,7 +136,7 @@ func (g *Graph) runsEachFrame(fn *ir.Function) bool {
 			return false
 		}
 	}
-	return g.callsRoot(fn) && !g.returnsFrame(fn) && !slices.ContainsFunc(fn.AnonFuncs, g.callsRoot)
+	return g.callsRoot(fn) && !slices.ContainsFunc(fn.AnonFuncs, g.callsRoot)
 }
 
 // mayRunFrame reports whether a frame can run during an instruction, on this goroutine or while it waits.

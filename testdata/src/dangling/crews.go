@@ -2,7 +2,11 @@ package dangling
 
 import "github.com/zeroalloc/zeroalloc/arena"
 
-type worker struct{ a *arena.Arena }
+type worker struct {
+	a *arena.Arena
+	//hot:scratch
+	out []int
+}
 
 func (w *worker) rest() { w.a.Reset() }
 
@@ -102,4 +106,16 @@ func badJobReadsReleased(w *world, a *arena.Arena) {
 	w.workers.For(1, func(_ *arena.Arena, i int) {
 		w.sum += s[i] // want `arena memory after`
 	})
+}
+
+//hot:frame
+func goodEachWorkerRefills(w *world, a *arena.Arena) {
+	w.restAll()
+	for _, each := range w.crew {
+		each.out = cells(each.a)
+	}
+	w.sum += w.crew[0].out[0]
+	for _, each := range w.crew {
+		each.out = nil
+	}
 }

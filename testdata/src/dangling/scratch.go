@@ -206,3 +206,12 @@ func goodResetComesWithFill(w *world, a *arena.Arena) {
 		w.rebuildIfChanged()
 	}
 }
+
+//hot:frame
+func goodFilledInFixedLoop(w *world, a *arena.Arena) {
+	w.frame.Reset()
+	for range 3 {
+		w.last = cells(w.frame)
+	}
+	w.sum += w.last[0]
+}

@@ -36,7 +36,7 @@ type world struct {
 	//hot:scratch
 	newer, older, oldest []int
 	//hot:scratch
-	cached, lazy, shown, optional, events, queue, backlog, spare, menu []int
+	cached, lazy, shown, optional, events, queue, backlog, spare, menu, last []int
 	//hot:scratch
 	visible, lit []*spark
 	//hot:scratch
@@ -55,7 +55,7 @@ func frames(run func(*world, *arena.Arena)) any {
 	}
 	w.ui = arena.NewArena(1 << 16)
 	w.arenas = []*arena.Arena{arena.NewArena(1 << 16), arena.NewArena(1 << 16)}
-	w.crew = []*worker{{arena.NewArena(1 << 16)}, {arena.NewArena(1 << 16)}}
+	w.crew = []*worker{{a: arena.NewArena(1 << 16)}, {a: arena.NewArena(1 << 16)}}
 	w.named = map[string]*arena.Arena{"ui": arena.NewArena(1 << 16)}
 	w.workers, w.savedJob, w.results = arena.NewWorkers(2, 1<<16), w.job, make([][]int, 2)
 	w.index, w.memo, w.open = arena.NewMap[int, []int](8), arena.NewMap[int, []int](8), arena.NewHeap(8, hotter)
@@ -63,7 +63,7 @@ func frames(run func(*world, *arena.Arena)) any {
 	arena.Reserve[*spark](w.frame, 64)
 	for range 4 {
 		run(w, w.frame)
-		w.order, w.shown, w.optional = nil, nil, nil
+		w.order, w.shown, w.optional, w.last = nil, nil, nil, nil
 		clear(w.lit)
 		w.index.Clear()
 		w.frame.Reset()

@@ -242,3 +242,32 @@ func goodOwnOrBorrowed() {
 	spell(b, "elf")
 	spell(nil, "imp")
 }
+
+type stage struct{ chains []*chain }
+
+func (s *stage) dropFirst() {
+	s.chains[0].free()
+	s.chains = s.chains[1:]
+}
+
+func (s *stage) dropThenRead() {
+	s.dropFirst()
+	read(s.chains[0].head.name[:])
+}
+
+func goodChainShiftedOut() { (&stage{[]*chain{{newMesh()}, {newMesh()}}}).dropThenRead() }
+
+type response struct{ body any }
+
+func (r *response) close() {
+	if m, ok := r.body.(*mesh); ok {
+		m.free()
+	}
+}
+
+func goodBodyOfAnotherType() {
+	body := &box{[]byte("orc")}
+	r := &response{body}
+	r.close()
+	read(body.data)
+}

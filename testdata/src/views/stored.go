@@ -298,3 +298,34 @@ func goodWrittenInEachFrame() {
 	s.writeThenShow()
 	s.writeThenShow()
 }
+
+type job struct{ text []byte }
+
+type server struct {
+	jobs chan job
+	done chan bool
+}
+
+func (s *server) submit(text []byte) { s.jobs <- job{text} }
+
+func (s *server) do(word string) {
+	b := get(word)
+	s.submit(b.Bytes())
+	<-s.done
+	put(b)
+}
+
+func (s *server) serveOne() {
+	read((<-s.jobs).text)
+	s.done <- true
+}
+
+func goodReplyIsAwaited() {
+	s := &server{make(chan job), make(chan bool)}
+	for _, word := range words {
+		go s.serveOne()
+		s.do(word)
+	}
+	go s.do("imp")
+	s.serveOne()
+}
