@@ -12,7 +12,7 @@ import (
 // Nestings returns the conditions and loops around each block of fn, by its index, given the edges that can be
 // taken. A branch is a condition of the blocks that it may skip. That leaves out the test of a loop, a check
 // that there was no error, and a branch whose other side only panics. It is for ranking, and proves nothing.
-func Nestings(fn *ir.Function, isTaken func(from, to *ir.BasicBlock) bool) []finding.Nesting {
+func Nestings(fn *ir.Function, isTaken func(from, to *ir.BasicBlock) bool, countdowns Countdowns) []finding.Nesting {
 	forward, backward := make([][]int, len(fn.Blocks)), make([][]int, 1+len(fn.Blocks)) // backward starts at the exit
 	for _, b := range fn.Blocks {
 		if _, returns := b.Control().(*ir.Return); returns {
@@ -34,6 +34,9 @@ func Nestings(fn *ir.Function, isTaken func(from, to *ir.BasicBlock) bool) []fin
 			bodies[i]++
 		case len(forward[above]) > 1 && postdom[1+above] != 1+i && !followsSuccess(b):
 			n.Conditions++
+			if test, ok := TestBefore(b); ok && countdowns.haveRunOut(test) {
+				n.Countdowns++
+			}
 		}
 		if n.Loops = max(bodies[i], 1); !InLoop(b) {
 			n.Loops, bodies[i] = 0, 0

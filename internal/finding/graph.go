@@ -48,7 +48,16 @@ type Edge struct {
 }
 
 // A Nesting counts the conditions and the loops around some code.
-type Nesting struct{ Conditions, Loops int }
+type Nesting struct {
+	Conditions int
+	Countdowns int // those of the conditions that wait for a timer or a counter to run out
+	Loops      int
+}
+
+// Plus returns the nesting of code that has n around it, and more within that.
+func (n Nesting) Plus(more Nesting) Nesting {
+	return Nesting{n.Conditions + more.Conditions, n.Countdowns + more.Countdowns, n.Loops + more.Loops}
+}
 
 // A Key tells a finding from the others of a report.
 type Key struct {

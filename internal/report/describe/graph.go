@@ -21,11 +21,12 @@ type grapher struct {
 	Describer
 	ranking bool
 
-	graph    finding.Graph
-	visits   map[*search.Visit]*finding.Node
-	callees  map[*search.Callees]*finding.Node
-	nestings map[*sites.Node][]finding.Nesting
-	modules  map[*sites.Targets]string
+	graph      finding.Graph
+	visits     map[*search.Visit]*finding.Node
+	callees    map[*search.Callees]*finding.Node
+	nestings   map[*sites.Node][]finding.Nesting
+	modules    map[*sites.Targets]string
+	countdowns controlflow.Countdowns
 }
 
 // CallGraph returns the ways to the findings of a search that has kept its calls. Findings must have made
@@ -33,10 +34,15 @@ type grapher struct {
 func (d Describer) CallGraph(r *search.Result, findings []finding.Finding, ranking bool) finding.Graph {
 	g := &grapher{
 		Describer: d, ranking: ranking, visits: map[*search.Visit]*finding.Node{}, callees: map[*search.Callees]*finding.Node{},
-		nestings: map[*sites.Node][]finding.Nesting{}, modules: map[*sites.Targets]string{},
+		nestings: map[*sites.Node][]finding.Nesting{}, modules: map[*sites.Targets]string{}, countdowns: controlflow.Countdowns{},
 	}
 	visits, callees := leadingToFailures(r)
+	isRead := map[*ir.Function]bool{nil: true}
 	for _, v := range r.Visits {
+		if fn := v.Node.Source(); ranking && !isRead[fn] {
+			isRead[fn] = true
+			g.countdowns.Add(fn)
+		}
 		if visits[v] {
 			g.visits[v] = g.add(g.nodeOf(v))
 		}
@@ -243,7 +249,7 @@ func (g *grapher) nestingAlong(path []summary.Step, last *sites.Item) finding.Ne
 		if step.Via != nil && g.isChoice(step.Via) {
 			n.Conditions++
 		}
-		sum.Conditions, sum.Loops = sum.Conditions+n.Conditions, sum.Loops+n.Loops
+		sum = sum.Plus(n)
 	}
 	return sum
 }
@@ -260,7 +266,7 @@ func (g *grapher) nestingOf(it *sites.Item) (n finding.Nesting) {
 		return n
 	}
 	if g.nestings[it.In] == nil {
-		g.nestings[it.In] = controlflow.Nestings(env.Fn, env.IsTaken)
+		g.nestings[it.In] = controlflow.Nestings(env.Fn, env.IsTaken, g.countdowns)
 		env.Forget()
 	}
 	return g.nestings[it.In][b.Index]

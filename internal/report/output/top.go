@@ -55,13 +55,16 @@ func wordWay(f ranking.Ranked) string {
 	if f.Conditions > 0 {
 		text = "behind " + Count(f.Conditions, "condition")
 	}
+	if f.Countdowns > 0 {
+		text += " (" + Count(f.Countdowns, "countdown") + ")"
+	}
 	if f.Loops > 0 {
 		text += ", in " + Count(f.Loops, "loop")
 	}
 	if f.Class != finding.Always {
 		text += ", but allocates only outside a steady state"
 	}
-	return text + " (" + strings.Join(f.Route, " → ") + ")"
+	return text + ", via " + strings.Join(f.Route, " → ")
 }
 
 func (p Paths) wordPlacement(s ranking.Suggestion) string {
@@ -84,6 +87,7 @@ type (
 	jsonRanked struct {
 		jsonFinding
 		Conditions int `json:"conditions"`
+		Countdowns int `json:"countdowns"`
 		Loops      int `json:"loops"`
 	}
 	jsonSuggestion struct {
@@ -101,7 +105,9 @@ func (p Paths) jsonTop(top *ranking.Top) *jsonTop {
 		return nil
 	}
 	return &jsonTop{
-		convert(top.Findings, func(f ranking.Ranked) jsonRanked { return jsonRanked{p.jsonFinding(f.Finding), f.Conditions, f.Loops} }),
+		convert(top.Findings, func(f ranking.Ranked) jsonRanked {
+			return jsonRanked{p.jsonFinding(f.Finding), f.Conditions, f.Countdowns, f.Loops}
+		}),
 		convert(top.Suggestions, func(s ranking.Suggestion) jsonSuggestion {
 			return jsonSuggestion{p.jsonPlace(s.Pos), s.Directive, p.wordPlacement(s), s.Advice, s.Settles, s.EveryFrame}
 		}),

@@ -13,6 +13,10 @@ import (
 // maxLoops is how many loops around a finding are told apart, which keeps a recursion from counting for ever.
 const maxLoops = 3
 
+// countdownWeight is how many conditions a countdown stands for. If each of those holds on half the frames, this
+// is a timer of about a second.
+const countdownWeight = 6
+
 // A Top is the start of both rankings.
 type Top struct {
 	Findings    []Ranked
@@ -66,7 +70,8 @@ func compare(a, b Ranked) int {
 }
 
 func compareNestings(a, b finding.Nesting) int {
-	return cmp.Or(cmp.Compare(a.Conditions, b.Conditions), cmp.Compare(b.Loops, a.Loops))
+	weight := func(n finding.Nesting) int { return n.Conditions + (countdownWeight-1)*n.Countdowns }
+	return cmp.Or(cmp.Compare(weight(a), weight(b)), cmp.Compare(b.Loops, a.Loops))
 }
 
 func trueFirst(a, b bool) int {
@@ -129,7 +134,9 @@ func bestWays(g finding.Graph) map[finding.Key]*way {
 			continue
 		}
 		for _, e := range w.to.Edges {
-			offer(way{root: w.root, to: e.To, from: w, Nesting: finding.Nesting{Conditions: w.Conditions + e.Conditions, Loops: min(w.Loops+e.Loops, maxLoops)}})
+			next := way{Nesting: w.Plus(e.Nesting), root: w.root, to: e.To, from: w}
+			next.Loops = min(next.Loops, maxLoops)
+			offer(next)
 		}
 	}
 	for _, n := range g {
