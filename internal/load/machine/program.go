@@ -32,6 +32,7 @@ type Program struct {
 	funcs      map[symbol]*Func
 	copies     map[linkName][]*Func
 	byLine     map[SourceLine][]*Func
+	linesDone  map[int]bool // the numbers of the lines that are in byLine
 	timerUsers []*buildgraph.Package
 	err        error
 }
@@ -40,6 +41,8 @@ type object struct {
 	*objfile.File
 	pkg   *buildgraph.Package
 	first int // the number of its first symbol within the program
+
+	byLine map[int][]int // for funcsOn
 }
 
 // A symbol is a definition. The zero symbol stands for one that only the linker or C code defines.
@@ -56,12 +59,14 @@ func (s symbol) data() []byte         { return s.obj.Data(s.index) }
 // be used again.
 func Load(b *buildgraph.Build, earlier *Program) (*Program, error) {
 	p := &Program{
-		Build:    b,
-		objects:  make([][]*object, len(b.Packages)),
-		byPrefix: map[string]*buildgraph.Package{},
-		byDir:    map[string]*buildgraph.Package{},
-		funcs:    map[symbol]*Func{},
-		copies:   map[linkName][]*Func{},
+		Build:     b,
+		objects:   make([][]*object, len(b.Packages)),
+		byPrefix:  map[string]*buildgraph.Package{},
+		byDir:     map[string]*buildgraph.Package{},
+		funcs:     map[symbol]*Func{},
+		copies:    map[linkName][]*Func{},
+		byLine:    map[SourceLine][]*Func{},
+		linesDone: map[int]bool{},
 	}
 	var err error
 	if p.builtins, err = objfile.ReadBuiltins(b.Toolchain.Root); err != nil {
@@ -88,6 +93,7 @@ func Load(b *buildgraph.Build, earlier *Program) (*Program, error) {
 		}
 	}
 	p.index()
+	p.indexNames(earlier)
 	return p, nil
 }
 
@@ -123,20 +129,6 @@ func (p *Program) index() {
 			p.numSymbols += obj.NumDefs()
 		}
 	}
-	p.byName = make(map[string][]symbol, p.numSymbols/4)
-	for _, pkg := range p.Build.Packages {
-		p.eachSymbol(pkg, func(s symbol, info objfile.Symbol) {
-			if info.Name != "" && info.ABI != objfile.StaticABI && !isUnlinked(info.Name) {
-				p.byName[info.Name] = append(p.byName[info.Name], s)
-			}
-		})
-	}
-}
-
-// isUnlinked reports whether a name is one of the many that refer to nothing, and are never looked up.
-func isUnlinked(name string) bool {
-	return strings.HasPrefix(name, "go:string.") || strings.HasPrefix(name, "gclocals·") ||
-		strings.HasPrefix(name, "type:.namedata.") || strings.HasPrefix(name, "go:info.")
 }
 
 func (p *Program) eachSymbol(pkg *buildgraph.Package, visit func(symbol, objfile.Symbol)) {
@@ -220,25 +212,38 @@ type SourceLine struct {
 // FuncsAt returns the functions that are compiled from what starts at a place. There is one for each
 // shape of a generic function, and one for each time that the function around a func literal is inlined.
 func (p *Program) FuncsAt(at SourceLine) []*Func {
-	if p.byLine == nil {
-		p.byLine = map[SourceLine][]*Func{}
+	if !p.linesDone[at.Line] {
+		p.linesDone[at.Line] = true
 		for _, pkg := range p.Build.Packages {
 			if pkg.Path == "runtime" {
 				continue
 			}
-			p.eachSymbol(pkg, func(s symbol, info objfile.Symbol) {
-				if !info.IsFunc() {
-					return
+			for _, obj := range p.objects[pkg.Index] {
+				for _, index := range obj.funcsOn(at.Line) {
+					if fn := p.funcOf(symbol{obj, index}); fn.isOnlyInlined() {
+						p.byLine[SourceLine{Line: fn.Line}] = append(p.byLine[SourceLine{Line: fn.Line}], fn)
+					} else if !fn.IsWrapper() {
+						p.byLine[fn.SourceLine] = append(p.byLine[fn.SourceLine], fn)
+					}
 				}
-				if fn := p.funcOf(s); fn.isOnlyInlined() {
-					p.byLine[SourceLine{Line: fn.Line}] = append(p.byLine[SourceLine{Line: fn.Line}], fn)
-				} else if !fn.IsWrapper() {
-					p.byLine[fn.SourceLine] = append(p.byLine[fn.SourceLine], fn)
-				}
-			})
+			}
 		}
 	}
 	return p.byLine[at]
+}
+
+// funcsOn returns the functions that start on a line of any file.
+func (obj *object) funcsOn(line int) []int {
+	if obj.byLine == nil {
+		obj.byLine = map[int][]int{}
+		for i := range obj.NumDefs() {
+			if info := obj.Symbol(i); info.IsFunc() && !info.IsDebug() {
+				start := obj.Start(i).Line
+				obj.byLine[start] = append(obj.byLine[start], i)
+			}
+		}
+	}
+	return obj.byLine[line]
 }
 
 // HasInlinedLiteral reports whether a func literal that has no code of its own starts on a line, in any file.
