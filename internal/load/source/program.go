@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"go/token"
 	"go/types"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"sync"
@@ -80,14 +81,33 @@ func (p *Program) takeOver(earlier *Program) map[string]*Package {
 			p.exported[old.Path] = earlier.exported[old.Path]
 		}
 	}
-	for _, old := range earlier.Packages {
-		for _, file := range old.parsed {
-			if kept[old.Path] == nil && file != nil {
-				p.Fset.RemoveFile(file)
-			}
+	earlier.removeFiles(kept)
+	return kept
+}
+
+// removeFiles takes the files of all packages but the kept ones out of the file set: those that were parsed,
+// and those that reading export data has added under their names.
+func (p *Program) removeFiles(kept map[string]*Package) {
+	var files []*token.File
+	isKept := map[string]bool{} // by directory, which external tests share with their package
+	for _, pkg := range p.Packages {
+		for _, dir := range []string{pkg.Dir, filepath.FromSlash(pkg.Trimmed)} {
+			isKept[dir] = isKept[dir] || kept[pkg.Path] != nil
+		}
+		if kept[pkg.Path] == nil {
+			files = append(files, pkg.parsed...)
 		}
 	}
-	return kept
+	for file := range p.Fset.Iterate {
+		if keep, known := isKept[filepath.Dir(file.Name())]; known && !keep {
+			files = append(files, file)
+		}
+	}
+	for _, file := range files {
+		if file != nil {
+			p.Fset.RemoveFile(file)
+		}
+	}
 }
 
 // Err returns the first failure to load a package.
