@@ -94,28 +94,32 @@ func Check(ctx context.Context, o Options) (*Result, error) {
 // Check builds and checks the packages. An error means that nothing can be said of them.
 func (c *Checker) Check(ctx context.Context, o Options) (*Result, error) {
 	return buildgraph.WithBuilds(ctx, o.Config, func(builds []*buildgraph.Build) (*Result, error) {
-		result, earlier := &Result{Snapshot: builds[0].Snapshot, Coverage: attribution.NewCoverage(o.Profile)}, c.caches
-		c.caches = map[string]*cache{}
-		keys := keysOf(builds)
-		for _, key := range keys {
-			c.caches[key] = earlier[key]
-		}
-		for i, b := range builds {
-			kept := cmp.Or(c.caches[keys[i]], &cache{indexes: callgraph.Indexes{}})
-			delete(c.caches, keys[i]) // a panic may leave it half updated
-			err := checkBuild(ctx, b, kept, o, result)
-			if !c.once && kept.source.Err() == nil { // after a failure, other packages load as empty
-				kept.forgetIfChanged(b)
-				c.caches[keys[i]] = kept
-			}
-			if err != nil {
-				return nil, err
-			}
-		}
-		result.Findings = finding.Sort(result.Findings)
-		slices.SortStableFunc(result.Roots, func(a, b finding.Root) int { return finding.ComparePos(a.Pos, b.Pos) })
-		return result, nil
+		return c.checkBuilds(ctx, builds, o)
 	})
+}
+
+func (c *Checker) checkBuilds(ctx context.Context, builds []*buildgraph.Build, o Options) (*Result, error) {
+	result, earlier := &Result{Snapshot: builds[0].Snapshot, Coverage: attribution.NewCoverage(o.Profile)}, c.caches
+	c.caches = map[string]*cache{}
+	keys := keysOf(builds)
+	for _, key := range keys {
+		c.caches[key] = earlier[key]
+	}
+	for i, b := range builds {
+		kept := cmp.Or(c.caches[keys[i]], &cache{indexes: callgraph.Indexes{}})
+		delete(c.caches, keys[i]) // a panic may leave it half updated
+		err := checkBuild(ctx, b, kept, o, result)
+		if !c.once && kept.source.Err() == nil { // after a failure, other packages load as empty
+			kept.forgetIfChanged(b)
+			c.caches[keys[i]] = kept
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	result.Findings = finding.Sort(result.Findings)
+	slices.SortStableFunc(result.Roots, func(a, b finding.Root) int { return finding.ComparePos(a.Pos, b.Pos) })
+	return result, nil
 }
 
 // keysOf names each build: "" for the first, which holds the ordinary packages, and otherwise by its main package.
