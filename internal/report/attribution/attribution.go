@@ -10,10 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"honnef.co/go/tools/go/ir"
-
 	"github.com/zeroalloc/zeroalloc/internal/allocation/search"
-	"github.com/zeroalloc/zeroalloc/internal/allocation/summary"
+	"github.com/zeroalloc/zeroalloc/internal/allocation/sites"
 	"github.com/zeroalloc/zeroalloc/internal/controlflow"
 	"github.com/zeroalloc/zeroalloc/internal/finding"
 	"github.com/zeroalloc/zeroalloc/internal/load/directive"
@@ -38,14 +36,17 @@ type join struct {
 	expressions []*expression
 	byLine      map[machine.SourceLine][]*expression
 	allows      map[machine.SourceLine][]*directive.OnLines
-	atRoot      map[*search.Root][]*expression // of a root that is not the user's code
+	calls       map[machine.SourceLine][]search.Outcome // all, also those that pass
+	byItem      map[*sites.Item]*expression             // made of those calls
+	atRoot      map[*search.Root][]*expression          // of a root that is not the user's code
 
 	// These are by the start of a function.
-	deferred map[machine.SourceLine][]*expression // whose calls are made on other lines
-	roots    map[machine.SourceLine][]*search.Root
-	workers  map[machine.SourceLine]*search.Root // run on another goroutine, at a root's request
-	reached  map[machine.SourceLine]*search.Root
-	checked  map[machine.SourceLine]bool // reached with something not hidden
+	deferred      map[machine.SourceLine][]*expression // whose calls are made on other lines
+	deferredCalls map[machine.SourceLine][]search.Outcome
+	roots         map[machine.SourceLine][]*search.Root
+	workers       map[machine.SourceLine]*search.Root // run on another goroutine, at a root's request
+	reached       map[machine.SourceLine]*search.Root
+	checked       map[machine.SourceLine]bool // reached with something not hidden
 
 	callbacks map[callback]bool
 	byRoot    map[*search.Root]*tally
@@ -59,6 +60,7 @@ func Measure(p *heapprofile.Profile, d describe.Describer, pol *policy.Policy, f
 	j := &join{
 		Describer: d, resolver: newResolver(d.Prog, p), policy: pol, flow: controlflow.New(d.Prog), coverage: NewCoverage(p),
 		byLine: map[machine.SourceLine][]*expression{}, allows: map[machine.SourceLine][]*directive.OnLines{},
+		calls: map[machine.SourceLine][]search.Outcome{}, deferredCalls: map[machine.SourceLine][]search.Outcome{}, byItem: map[*sites.Item]*expression{},
 		atRoot: map[*search.Root][]*expression{}, deferred: map[machine.SourceLine][]*expression{},
 		roots: map[machine.SourceLine][]*search.Root{}, workers: map[machine.SourceLine]*search.Root{},
 		reached: map[machine.SourceLine]*search.Root{}, checked: map[machine.SourceLine]bool{}, callbacks: map[callback]bool{},
@@ -80,84 +82,6 @@ func Measure(p *heapprofile.Profile, d describe.Describer, pol *policy.Policy, f
 	}
 	j.measureRoots(p, report.Roots)
 	return j.coverage
-}
-
-func lineOf(f *machine.Func, line int) machine.SourceLine {
-	return machine.SourceLine{Pkg: f.Pkg, Base: f.Base, Line: line}
-}
-
-// indexOutcomes lists the expressions that fail first, in the order of their findings.
-func (j *join) indexOutcomes(found *search.Result) {
-	for _, group := range j.Group(found.Failures) {
-		j.expressions = append(j.expressions, &expression{outcomes: group, fails: true})
-	}
-	for _, group := range j.Group(slices.Concat(found.Tolerated, found.Engine)) {
-		j.expressions = append(j.expressions, &expression{outcomes: group})
-	}
-	for _, e := range j.expressions {
-		for _, o := range e.outcomes {
-			if body := o.Item.In.Body; body == nil {
-				addOnce(j.atRoot, o.At.Root, e)
-			} else if _, isDeferred := o.Item.Instr.(*ir.Defer); isDeferred {
-				addOnce(j.deferred, body.Of.SourceLine, e)
-			} else {
-				addOnce(j.byLine, lineOf(body.Of, o.Item.Line), e)
-			}
-		}
-	}
-	for it := range found.Waived {
-		if it.In.Body != nil && len(it.Allows) > 0 {
-			j.allows[lineOf(it.In.Body.Of, it.Line)] = it.Allows
-		}
-	}
-}
-
-func addOnce[K, V comparable](m map[K][]V, key K, v V) {
-	if !slices.Contains(m[key], v) {
-		m[key] = append(m[key], v)
-	}
-}
-
-func (j *join) indexFunctions(found *search.Result) {
-	for _, root := range j.Roots {
-		for _, f := range root.Compiled {
-			if !f.IsWrapper() {
-				addOnce(j.roots, f.SourceLine, root)
-				continue
-			}
-			for _, fn := range j.prog.SourcesUnder(f.Body()) {
-				for _, start := range j.prog.StartsOf(fn) {
-					addOnce(j.roots, start, root)
-				}
-			}
-		}
-	}
-	for _, n := range found.Nodes {
-		j.checked[n.Body.Of.SourceLine] = true
-	}
-	for _, v := range slices.Backward(found.Visits) {
-		if v.Node.Body == nil {
-			continue
-		}
-		fn := v.Node.Body.Of.SourceLine
-		if j.reached[fn] = v.Root; v.Via.In.Body != nil && (v.Via.IsDynamic() || len(v.Detour) > 0) {
-			j.callbacks[callback{lineOf(v.Via.In.Body.Of, v.Via.Line), fn}] = true
-		}
-		if slices.ContainsFunc(append([]summary.Step{{Via: v.Via}, {Via: v.Last}}, v.Detour...), isSend) {
-			j.workers[fn] = v.Root
-		}
-	}
-}
-
-func isSend(step summary.Step) bool {
-	if step.Via == nil {
-		return false
-	}
-	switch step.Via.Instr.(type) {
-	case *ir.Send, *ir.Select:
-		return true
-	}
-	return false
 }
 
 // An entry is where a stack comes under a root.
@@ -243,64 +167,4 @@ func isRecorders(stack []call) bool {
 func share(c finding.Cost, i, n int) finding.Cost {
 	part := func(total int64) int64 { return (total + int64(n-1-i)) / int64(n) }
 	return finding.Cost{Objects: part(c.Objects), Bytes: part(c.Bytes)}
-}
-
-// failTolerated adds a finding for each tolerated line that allocates too often: at its busiest expression, and
-// at any other that does so alone.
-func (j *join) failTolerated(p *heapprofile.Profile, report *finding.Report) {
-	isTooOften := func(objects int64) bool { return objects > int64(p.Frames-1)/finding.FramesPerObject }
-	lineOf := func(e *expression) token.Position {
-		at, _ := j.Position(e.outcomes[0].Item)
-		return token.Position{Filename: at.Filename, Line: at.Line}
-	}
-	tolerated := j.expressions[len(report.Findings):]
-	totals, busiest := map[token.Position]int64{}, map[token.Position]*expression{}
-	for _, e := range tolerated {
-		line := lineOf(e)
-		if totals[line] += e.tally.Objects; busiest[line] == nil || e.tally.Objects > busiest[line].tally.Objects {
-			busiest[line] = e
-		}
-	}
-	for _, e := range tolerated {
-		if line := lineOf(e); isTooOften(e.tally.Objects) || isTooOften(totals[line]) && e == busiest[line] {
-			report.Findings = append(report.Findings, j.Measured(e.outcomes, e.tally.measured(p), e.tally.kind()))
-			j.recount(e, report)
-		}
-	}
-}
-
-// recount moves an expression that the profile fails from the counts of what passes to those of what fails.
-func (j *join) recount(e *expression, report *finding.Report) {
-	at, _ := j.Position(e.outcomes[0].Item)
-	if o := e.outcomes[0]; o.Site == nil && o.Witness == nil {
-		report.Summary.Waived = max(report.Summary.Waived-1, 0)
-	} else {
-		report.Summary.Tolerated = max(report.Summary.Tolerated-1, 0)
-	}
-	for i, root := range j.countedRoots(report.Roots) {
-		v := &report.Roots[i]
-		if !slices.Contains(e.tally.roots, root) {
-			continue
-		}
-		before := len(v.RestsOn)
-		v.RestsOn = slices.DeleteFunc(v.RestsOn, func(s finding.Step) bool { return s.Pos == at })
-		v.Findings, v.Tolerated = v.Findings+1, v.Tolerated-(before-len(v.RestsOn))
-	}
-}
-
-// countedRoots returns the roots that some verdicts are on, in their order.
-func (j *join) countedRoots(verdicts []finding.Root) []*search.Root {
-	if len(verdicts) == 0 {
-		return nil
-	}
-	return slices.DeleteFunc(slices.Clone(j.Roots), func(r *search.Root) bool { return !r.Counted })
-}
-
-func (j *join) measureRoots(p *heapprofile.Profile, verdicts []finding.Root) {
-	for i, root := range j.countedRoots(verdicts) {
-		verdicts[i].Measured = tallyOf(j.byRoot, root).measured(p)
-		for k, w := range verdicts[i].Waivers {
-			verdicts[i].Waivers[k].Measured = tallyOf(j.byWaiver, w.Pos).measured(p)
-		}
-	}
 }

@@ -37,7 +37,7 @@ func must(t *testing.T, err error) {
 	}
 }
 
-// newGame returns the directory of a copy of the game in testdata, whose engine is vendored and so a library.
+// newGame returns the directory of a copy of the game in testdata, with its libraries beside it.
 func newGame(t *testing.T) string {
 	top, err := filepath.EvalSymlinks(t.TempDir())
 	must(t, err)
@@ -48,9 +48,7 @@ func newGame(t *testing.T) string {
 	} {
 		must(t, os.WriteFile(filepath.Join(top, dir, "go.mod"), []byte(text), 0o666))
 	}
-	dir := filepath.Join(top, "game")
-	goCommand(t, dir, "mod", "vendor")
-	return dir
+	return filepath.Join(top, "game")
 }
 
 func goCommand(t *testing.T, dir string, args ...string) {
@@ -71,7 +69,7 @@ func TestEachAllocationHasItsOwner(t *testing.T) {
 
 			dir := newGame(t) // as on another machine
 			result, err := checker.Check(t.Context(), checker.Options{
-				Config: buildgraph.Config{Dir: dir, Patterns: []string{"."}}, Roots: true, Profile: profile,
+				Config: buildgraph.Config{Dir: dir, Patterns: []string{"./..."}}, Roots: true, Profile: profile,
 			})
 			must(t, err)
 			summary, err := result.Coverage.Summary()

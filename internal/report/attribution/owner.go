@@ -50,6 +50,7 @@ func (w waived) hiding(kinds finding.Kinds) *directive.Placed {
 // above it, and a function that is also called from waived code is not charged for those calls.
 func (j *join) ownerOf(root *search.Root, stack []call, size int64) (o owner) {
 	var w waived
+	caller := 0 // the user's last function that is not tolerated
 	scope := j.scopeOf(root)
 	o.expressions = j.atRoot[root]
 	for i, c := range stack {
@@ -64,8 +65,15 @@ func (j *join) ownerOf(root *search.Root, stack []call, size int64) (o owner) {
 		if i > 0 {
 			j.enter(&w, c, scope)
 		}
-		if d := j.policy.Tolerates(c.Func); d != nil && o.tolerate == nil && len(o.expressions) > 0 && !o.expressions[0].fails {
-			o.tolerate = d.Placed
+		if d := j.policy.Tolerates(c.Func); d != nil && i > 0 && w.all == nil {
+			if len(o.expressions) == 0 || o.depth < caller {
+				o = owner{expressions: j.toleratedCall(stack[caller:]), depth: caller}
+			}
+			if o.tolerate == nil && (len(o.expressions) == 0 || !o.expressions[0].fails) {
+				o.tolerate = d.Placed
+			}
+		} else if c.isOwn && j.checked[c.SourceLine] {
+			caller = i
 		}
 		if c.Pkg.Standard && !c.isOwn {
 			continue
@@ -84,8 +92,8 @@ func (j *join) ownerOf(root *search.Root, stack []call, size int64) (o owner) {
 		return o
 	}
 	_, kinds := j.kinds(stack)
-	if len(o.expressions) > 0 && o.depth == len(stack)-1 && o.expressions[0].outcomes[0].Site != nil && o.expressions[0].fails {
-		return o // the search saw this very site, and that no allow hides it
+	if len(o.expressions) > 0 && o.expressions[0].outcomes[0].Site != nil {
+		kinds = o.expressions[0].outcomes[0].Site.Kind.Set()
 	}
 	if d := w.hiding(kinds); d != nil {
 		return owner{waiver: d}
@@ -93,6 +101,28 @@ func (j *join) ownerOf(root *search.Root, stack []call, size int64) (o owner) {
 		return owner{waiver: w.allows[len(w.allows)-1]} // as under an allow of unknown
 	}
 	return o
+}
+
+// toleratedCall returns the call on the first line of a stack that leads into tolerated code, where the search has no
+// outcome for it: that code is in the user's own modules, or the call is outside the steady state too.
+func (j *join) toleratedCall(stack []call) []*expression {
+	for _, o := range slices.Concat(j.calls[stack[0].sourceLine()], j.deferredCalls[stack[0].SourceLine]) {
+		if !j.mayCall(o.Item, stack[1]) && (!o.Item.IsDynamic() || o.Item.Line != stack[0].line) {
+			continue
+		}
+		if j.byItem[o.Item] == nil {
+			j.byItem[o.Item] = &expression{outcomes: []search.Outcome{o}}
+			j.expressions = append(j.expressions, j.byItem[o.Item])
+		}
+		return []*expression{j.byItem[o.Item]}
+	}
+	return nil
+}
+
+// mayCall reports whether a function is among the targets of an item.
+func (j *join) mayCall(it *sites.Item, callee call) bool {
+	targets := j.Targets(it)
+	return targets != nil && slices.ContainsFunc(targets.Edges, func(e *sites.Edge) bool { return callee.is(e.Body.Of) })
 }
 
 func (j *join) scopeOf(root *search.Root) (scope *policy.Scope) {
@@ -202,7 +232,7 @@ func (j *join) fit(o search.Outcome, stack []call, size int64) int {
 	if o.Site != nil && o.Site.Kind != finding.Unknown {
 		return impossible
 	}
-	if targets := j.Targets(o.Item); targets != nil && slices.ContainsFunc(targets.Edges, func(e *sites.Edge) bool { return callee.is(e.Body.Of) }) {
+	if j.mayCall(o.Item, callee) {
 		if callee.isOwn && j.checked[callee.SourceLine] {
 			return impossible // the outcome is about its other targets
 		} else if isElsewhere {

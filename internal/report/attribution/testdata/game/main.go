@@ -7,11 +7,16 @@ import (
 	"sync"
 
 	"engine"
+	"game/atlas"
 
 	"github.com/zeroalloc/zeroalloc/frameprofile"
 )
 
 //hot:tolerate engine.* -- its caches
+
+// lets through 1
+//
+//hot:tolerate game/atlas.* -- in this module
 
 // lets through 1
 //
@@ -63,6 +68,9 @@ func proved() { recorder.Frame() }
 
 //hot:frame
 func plain() {
+	common()
+	// lets through 1
+	common()                                      //hot:allow heap -- the second call
 	one, other = new(small), largeIf(tick%2 == 0) // want heap 1
 	one, other = new(small), new(large)           // want heap 1 heap 1
 	if never {
@@ -75,6 +83,10 @@ func plain() {
 	deep(200)
 	jobs <- job
 	<-done
+}
+
+func common() {
+	one = new(small) // want heap 1
 }
 
 func largeIf(ok bool) *large {
@@ -111,6 +123,8 @@ func tolerated() {
 	engine.Text(min(tick%20, 1))
 	engine.Text(min(tick%10, 1)) // want growth 0.1
 	engine.Overlay(tick)
+	atlas.Place(0)
+	atlas.Place(tick) // want heap 1
 	engine.Each(tick, callback)
 	engine.Each(tick,
 		// lets through 1
@@ -135,6 +149,10 @@ func steady() {
 	}
 	if caches[1][tick] == nil {
 		caches[1][tick] = new(small) // want heap 1
+	}
+	if caches[3][tick] == nil {
+		caches[3][tick] = &small{} // want heap 1
+		engine.Text(tick)          // want growth 0.5
 	}
 	pool.Put(pool.Get())
 	shared(0)
