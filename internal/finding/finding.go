@@ -116,7 +116,7 @@ type Waiver struct {
 	Pos       token.Position
 	Directive string // without its reason: "//hot:allow heap"
 	Reason    string
-	Measured  *Measured // what it let through, under any root, if there is a profile
+	Measured  *Measured // what it let through, under that root, if there is a profile
 }
 
 // Sort puts findings in the order of the output, and drops repeats.

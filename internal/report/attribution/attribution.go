@@ -50,8 +50,14 @@ type join struct {
 
 	callbacks map[callback]bool
 	byRoot    map[*search.Root]*tally
-	byWaiver  map[token.Position]*tally
+	byWaiver  map[rootWaiver]*tally
 	verdicts  map[*search.Root]bool
+}
+
+// A rootWaiver is a directive, as the verdict on one root lists it.
+type rootWaiver struct {
+	root *search.Root
+	pos  token.Position
 }
 
 // Measure adds a profile's figures to the report on a search, which must have the Findings of its Failures and no
@@ -64,7 +70,7 @@ func Measure(p *heapprofile.Profile, d describe.Describer, pol *policy.Policy, f
 		atRoot: map[*search.Root][]*expression{}, deferred: map[machine.SourceLine][]*expression{},
 		roots: map[machine.SourceLine][]*search.Root{}, workers: map[machine.SourceLine]*search.Root{},
 		reached: map[machine.SourceLine]*search.Root{}, checked: map[machine.SourceLine]bool{}, callbacks: map[callback]bool{},
-		byRoot: map[*search.Root]*tally{}, byWaiver: map[token.Position]*tally{}, verdicts: map[*search.Root]bool{},
+		byRoot: map[*search.Root]*tally{}, byWaiver: map[rootWaiver]*tally{}, verdicts: map[*search.Root]bool{},
 	}
 	j.coverage.isOwnRecording = slices.ContainsFunc(j.prog.Source.Packages, func(pkg *source.Package) bool {
 		return pkg.User && (slices.Contains(p.Modules, pkg.Module) || slices.Contains(p.Modules, ""))
@@ -144,7 +150,7 @@ func (j *join) charge(state *sampleState, s heapprofile.Sample) {
 			add(&expression.tally, e.root, share(cost, i, len(o.expressions)), e.depth+o.depth+1)
 		}
 		if d := cmp.Or(o.waiver, o.tolerate); d != nil {
-			add(tallyOf(j.byWaiver, j.prog.Source.Position(d.Comment.Pos())), e.root, cost, 0)
+			add(tallyOf(j.byWaiver, rootWaiver{e.root, j.prog.Source.Position(d.Comment.Pos())}), e.root, cost, 0)
 		} else if len(o.expressions) == 0 {
 			j.suspect(e.root, stack[e.depth:], s)
 		}

@@ -64,7 +64,7 @@ func (j *join) measureRoots(p *heapprofile.Profile, verdicts []finding.Root) {
 	for i, root := range j.countedRoots(verdicts) {
 		verdicts[i].Measured = tallyOf(j.byRoot, root).measured(p)
 		for k, w := range verdicts[i].Waivers {
-			verdicts[i].Waivers[k].Measured = tallyOf(j.byWaiver, w.Pos).measured(p)
+			verdicts[i].Waivers[k].Measured = tallyOf(j.byWaiver, rootWaiver{root, w.Pos}).measured(p)
 		}
 	}
 }

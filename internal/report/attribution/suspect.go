@@ -8,6 +8,7 @@ import (
 	"github.com/zeroalloc/zeroalloc/internal/finding"
 	"github.com/zeroalloc/zeroalloc/internal/load/heapprofile"
 	"github.com/zeroalloc/zeroalloc/internal/load/machine"
+	"github.com/zeroalloc/zeroalloc/internal/load/runtimefn"
 	"github.com/zeroalloc/zeroalloc/internal/load/source"
 )
 
@@ -42,8 +43,9 @@ func (j *join) isOutsidePromise(stack []call, size int64) bool {
 			return true
 		}
 	}
-	if last := stack[len(stack)-1]; last.Pkg.Path == "runtime" { // such as time.Sleep, which the runtime defines
-		return true
+	if last := stack[len(stack)-1]; last.Pkg.Path == "runtime" { // it defines time.Sleep, among others
+		effect, _ := runtimefn.Lookup(last.Name, j.prog.Source.Build.Toolchain.OS)
+		return effect < runtimefn.NewObject
 	}
 	calls, _ := j.callsAt(stack)
 	return slices.ContainsFunc(calls, func(c machine.Call) bool { return isRuntimeRecord(c, size) }) || slices.ContainsFunc(stack, j.neverReturns)

@@ -17,13 +17,13 @@ func (d Describer) Measured(group []search.Outcome, m *finding.Measured, kind fi
 	calls, isWhole := d.callsTo(o.At)
 	f.Chain = d.chain(o.At.Root, calls, isWhole)
 
-	text, passes := f.Expr+" allocates too often in the profile", "steady lets it pass because it "
+	text, passes := f.Expr+" allocates too often in the profile", "steady lets it pass"
 	f.Remedy = "make it settle, with a bounded set of keys or sizes, or warm up for longer before recording; or waive it with //hot:allow "
 	if o.Site == nil && o.Witness == nil {
 		passes = "//hot:tolerate lets it pass"
 		f.Remedy = remedyMissing + "; or waive it with //hot:allow "
 	} else {
-		passes += d.wordClass(o)
+		f.Chain = append(f.Chain, finding.Step{Pos: f.Pos, Text: f.Expr + " " + d.wordClass(o)})
 	}
 	site := finding.Site{Pos: f.Pos, Kind: kind, Func: f.Func, Expr: f.Expr, Effect: "was measured to allocate"}
 	if o.Site != nil {
