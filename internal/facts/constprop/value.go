@@ -99,9 +99,9 @@ func (in *Instance) Concrete(t types.Type) types.Type {
 	return t
 }
 
-// Any reports whether a test holds for some type argument.
+// Any reports whether a test may hold for some type argument.
 func (in *Instance) Any(test func(types.Type) bool) bool {
-	return in != nil && slices.ContainsFunc(slices.Collect(maps.Values(in.args)), test)
+	return in != nil && slices.ContainsFunc(slices.Collect(maps.Values(in.args)), func(t types.Type) bool { return t == nil || test(t) })
 }
 
 // The budget of a context. A constant, a bound or an origin ages as it is passed on, and faster as it is
