@@ -21,6 +21,9 @@ import (
 // runtimeCall adds the site for a call into the runtime, unless all that it may be for is off the path. If
 // that is one instruction, its proof is put off.
 func (m *matching) runtimeCall(c machine.Call, effect runtimefn.Effect) {
+	if m.env.IsCoarse() && effect != runtimefn.RunsC {
+		return
+	}
 	explains := func(instr ir.Instruction) bool { return mayCompileTo(instr, effect) }
 	candidates := m.index.on(c.Line, explains)
 	if isByName(effect) {

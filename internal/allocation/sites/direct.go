@@ -85,7 +85,10 @@ func (it *Item) Callees() (bodies []*machine.Body) {
 func (x expansion) connect(it *Item) {
 	call := it.Instr.(*ir.Call)
 	it.targets = &Targets{Complete: true}
-	if it.Excuse = x.excuse(call, machine.Call{}); it.Excuse == 0 {
+	if !x.env.IsCoarse() {
+		it.Excuse = x.excuse(call, machine.Call{})
+	}
+	if it.Excuse == 0 {
 		x.addDirect(it, it.targets)
 	}
 }
@@ -171,7 +174,9 @@ func (x expansion) directTarget(call *ir.Call) (t *target) {
 	} else {
 		t = targetOf(x.env.Value(call.Call.Value), args)
 	}
-	t.context.Fitting = x.env.FittingAppends(call)
+	if !x.env.IsCoarse() {
+		t.context.Fitting = x.env.FittingAppends(call)
+	}
 	return t
 }
 
@@ -191,7 +196,7 @@ func (x expansion) arguments(call ir.CallInstruction) []constprop.Value {
 	args := make([]constprop.Value, len(call.Common().Args))
 	for i, arg := range call.Common().Args {
 		args[i] = x.located(x.env.Argument(arg, call))
-		args[i].HasCapacity = args[i].HasCapacity || x.hasCapacity(arg)
+		args[i].HasCapacity = args[i].HasCapacity || !x.env.IsCoarse() && x.hasCapacity(arg)
 	}
 	return args
 }

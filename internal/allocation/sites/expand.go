@@ -42,7 +42,9 @@ func (x *Expander) expand(n *Node) {
 			indirect = append(indirect, c.Line)
 		case c.IsAllocationFree() || effect == runtimefn.RunsDefers || c.IsSend() && effect.IsHarmless():
 		case effect == runtimefn.MoveSlice:
-			moves = append(moves, c)
+			if !m.env.IsCoarse() {
+				moves = append(moves, c)
+			}
 		case isLeaf && m.switchCoroutine(c.Line):
 		case isLeaf:
 			m.runtimeCall(c, effect)

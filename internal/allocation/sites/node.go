@@ -253,6 +253,18 @@ func (x *Expander) sourceNode(e *Edge, fn *ir.Function, c constprop.Context, sou
 	return x.nodes[key]
 }
 
+// Coarse returns a node like n for a search that wants only calls, and no sites.
+func (x *Expander) Coarse(n *Node) *Node {
+	if n.Func == nil {
+		return n
+	}
+	key := nodeKey{body: n.Body, fn: n.Func.Coarse(), recovers: n.recovers}
+	if x.nodes[key] == nil {
+		x.nodes[key] = &Node{Body: n.Body, Func: key.fn, Pkg: n.Pkg, recovers: n.recovers, siblings: n.siblings}
+	}
+	return x.nodes[key]
+}
+
 // bareNode returns the node of code without source. A wrapper hands the context of its call on.
 func (x *Expander) bareNode(e *Edge) *Node {
 	key, pending := nodeKey{body: e.Body, recovers: e.recovers}, &Edge{recovers: e.recovers}

@@ -159,6 +159,9 @@ func (a *Analysis) funcAt(env *constprop.Env, memory Memory, depth int) *Func {
 	return a.funcs[key]
 }
 
+// Coarse returns f in the context of constprop.Env.Coarse.
+func (f *Func) Coarse() *Func { return f.funcAt(f.Env.Coarse(), f.memory, f.depth) }
+
 // Forget frees what can be worked out again.
 func (f *Func) Forget() {
 	f.lasting, f.workedOut, f.kept, f.guards = nil, nil, nil, nil

@@ -229,6 +229,9 @@ func (s *search) enter(v *visit, e *sites.Edge, hidden finding.Kinds) {
 		if n.Func != nil && s.policy.ColdLiteral(n.Source()) != nil && hidden != finding.Allocations {
 			v.own.flags, v.own.waivers, hidden = v.own.flags|Waived, append(v.own.waivers, s.policy.ColdLiteral(n.Source())), finding.Allocations
 		}
+		if hidden == finding.Allocations {
+			n = s.x.Coarse(n)
+		}
 		s.follow(v, arc{edge: e, to: s.state(stateKey{node: n, hidden: hidden, scope: v.scope})})
 	}
 }

@@ -95,6 +95,26 @@ func (w *World) env(fn *ir.Function, c Context, depth int) *Env {
 	return w.envs[key]
 }
 
+// Coarse returns e's function with only what says where calls lead: functions, types and origins. It passes on
+// no more than that, and so has far fewer contexts below it.
+func (e *Env) Coarse() *Env {
+	c := e.context
+	c.Captured, c.Fitting = Value{Fields: c.Captured}.coarse().Fields, nil
+	if args := (Value{Fields: &e.context.Args}).coarse().Fields; args != nil {
+		c.Args = *args
+	} else {
+		c.Args = nil
+	}
+	key := envKey{e.Fn, e.world.Key(c), coarseDepth}
+	if e.world.envs[key] == nil {
+		e.world.envs[key] = &Env{Fn: e.Fn, Types: e.Types, world: e.world, context: c, isCoarse: true}
+	}
+	return e.world.envs[key]
+}
+
+// coarseDepth tells the key of a coarse Env from all others.
+const coarseDepth = -1
+
 func (w *World) instance(fn *ir.Function, args []types.Type) *Instance {
 	params := fn.TypeParams()
 	if len(args) == 0 || params.Len() != len(args) {

@@ -29,6 +29,8 @@ type Env struct {
 	taken   map[edge]bool // only while solving
 	solving bool
 
+	isCoarse bool
+
 	mindsRoom *bool // nil until FittingAppends asks
 
 	// What Forget drops.
@@ -147,6 +149,9 @@ func (e *Env) IsLive(b *ir.BasicBlock) bool {
 	return e.live[b.Index]
 }
 
+// IsCoarse reports whether e comes of Env.Coarse.
+func (e *Env) IsCoarse() bool { return e.isCoarse }
+
 // Value returns what is known of v.
 func (e *Env) Value(v ir.Value) Value {
 	e.solve()
@@ -227,6 +232,9 @@ func (e *Env) Argument(v ir.Value, call ir.Instruction) Value {
 	arg := e.Value(v)
 	if arg.Func == nil && arg.Type == nil && arg.Nil != IsNil && !arg.HasOrigin() && isDispatched(v.Type()) {
 		arg.Origin = callgraph.ValueOrigin(v)
+	}
+	if e.isCoarse {
+		return arg.coarse()
 	}
 	given := arg.Bounds
 	if arg.Const == nil && arg.Nil != IsNil && hasLength(v.Type()) && e.MayBeBounded(v) {

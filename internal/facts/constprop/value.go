@@ -137,6 +137,26 @@ func (v Value) passed(nesting int) Value {
 	return v
 }
 
+func (v Value) coarse() Value {
+	if v.Const, v.Bounds, v.HasCapacity = nil, nil, false; !v.HasOrigin() {
+		v.age = 0
+	}
+	if v.Func == nil && v.Type == nil && v.Nil == NotNil {
+		v.Nil = MaybeNil
+	}
+	if v.Inner != nil {
+		v.Inner = new(v.Inner.coarse())
+	}
+	if v.Fields != nil {
+		fields := make([]Value, len(*v.Fields))
+		for i, field := range *v.Fields {
+			fields[i] = field.coarse()
+		}
+		v.Fields = listOf(fields)
+	}
+	return v
+}
+
 // listOf returns values as Value.Fields holds them.
 func listOf(values []Value) *[]Value {
 	if !slices.ContainsFunc(values, func(v Value) bool { return v != Value{} }) {
