@@ -116,7 +116,7 @@ func (c *callbacks) visit(n *node) {
 	c.nextNode = append(c.nextNode, n.flow.next...)
 	for _, u := range n.flow.calls {
 		c.calls[u.at.(ir.CallInstruction)] = true
-		if _, isParameter := u.value.(*ir.Parameter); !isParameter {
+		if !isFromCaller(u.value) {
 			c.addSource(u.at.Parent())
 		}
 	}
@@ -126,6 +126,16 @@ func (c *callbacks) visit(n *node) {
 			c.addDynamicCalls(pkg)
 		}
 	}
+}
+
+// isFromCaller reports whether v is a parameter, or one under another type.
+func isFromCaller(v ir.Value) bool {
+	switch v := v.(type) {
+	case *ir.MakeInterface, *ir.ChangeType, *ir.ChangeInterface, *ir.TypeAssert, *ir.Extract, *ir.TypeSwitch:
+		return isFromCaller(*v.(ir.Instruction).Operands(nil)[0])
+	}
+	_, isParameter := v.(*ir.Parameter)
+	return isParameter
 }
 
 // addDynamicCalls adds the calls in a library that may be of a value of the user's that it has hidden.
@@ -230,11 +240,19 @@ func (g *Graph) HandsOnCallback(site ir.CallInstruction) bool { return g.findCal
 // MayInvokeCallback reports whether some method with a name may call the user's code.
 func (g *Graph) MayInvokeCallback(method string) bool { return g.findCallbacks().methods[method] }
 
-// IsHiddenCallback reports whether a guess for a call within a library is a value of the user's that went
-// where it cannot be followed, and the library is one that keeps such values.
-func (g *Graph) IsHiddenCallback(t Target, within *ir.Function) bool {
-	c := g.findCallbacks()
-	return c.lostIn[g.prog.Source.PackageOf(within)] && c.isStray(t)
+// IsHiddenCallback reports whether a guess for a call in a library may be right, and lead to the user's code.
+// For a value of the user's, that takes one which went where it cannot be followed, and a library that keeps
+// such values or a trace that leads to the call. For a library's func value it takes that trace.
+func (g *Graph) IsHiddenCallback(t Target, isOwn bool, call ir.CallInstruction) bool {
+	c, home := g.findCallbacks(), g.prog.Source.PackageOf(call.Parent())
+	switch {
+	case isOwn:
+		return c.lostIn[home] && c.isStray(t)
+	case t.Impl != nil:
+		return home.Tier() != source.Standard || t.Impl.Pkg != nil && !t.Impl.Pkg.Standard && c.calls[call]
+	}
+	n := g.useNode(use{t.Func, t.At})
+	return g.solved(n).Has(g.fact(call)) || n.facts.Has(lost) && home.Tier() != source.Standard && home == g.prog.Source.PackageOf(t.Func)
 }
 
 // IsLostFrom reports whether a value that is passed to a library goes where it cannot be followed.

@@ -182,6 +182,13 @@ func (x *Expander) EdgeMayCallBack(it *Item, e *Edge) bool {
 		call.Common().StaticCallee() != nil && slices.ContainsFunc(source.TypeArgsOf(call.Common().StaticCallee()), isOwn)
 }
 
+// IsGuessWorthFollowing reports whether a search that wants only callbacks takes an edge that is a guess.
+func (x *Expander) IsGuessWorthFollowing(it *Item, e *Edge) bool {
+	call, isCall := it.Instr.(ir.CallInstruction)
+	isOwn := x.Prog.IsOwn(e.Body.Of.Pkg)
+	return it.In.Own || x.BodyMayCallBack(e.Body) && (!isCall && (isOwn || !e.Body.Of.Pkg.Standard) || isCall && x.Graph.IsHiddenCallback(*e.Guess, isOwn, call))
+}
+
 // BodyMayCallBack reports whether code is the user's, or may call that whatever it is passed.
 func (x *Expander) BodyMayCallBack(body *machine.Body) bool {
 	return x.Prog.IsOwn(body.Of.Pkg) || x.Graph.MayCallBack(body)

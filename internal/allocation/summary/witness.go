@@ -159,10 +159,10 @@ func (s *search) edges(v *visit) {
 		case s.found != nil:
 		case e.Class > s.class:
 			v.own.flags |= Milder
+		case isGuess && v.isWaived() && !s.x.IsGuessWorthFollowing(v.call, e):
+			v.own.flags |= Waived
 		case s.isOwn(e):
-			if !isGuess || !v.isWaived() || v.call.In.Func == nil || v.call.In.Own || s.x.Graph.IsHiddenCallback(*e.Guess, v.call.In.Source()) {
-				s.follow(v, arc{edge: e})
-			}
+			s.follow(v, arc{edge: e})
 		case v.isWaived():
 			if v.own.flags |= Waived; s.x.EdgeMayCallBack(v.call, e) {
 				s.enter(v, e, v.hidden)
