@@ -169,7 +169,7 @@ func (t trace) result(call *ir.Call, i int) {
 		t.lose(call.Parent(), reflected)
 	case source.Builtin(&call.Call) != "":
 		t.lose(call.Parent())
-	case pkg == "sync" && strings.HasPrefix(call.Call.StaticCallee().Object().Name(), "Once"):
+	case isOnceWrapper(&call.Call):
 		t.runOnce(call)
 	default:
 		t.eachCallee(call, func(callee *ir.Function) {
@@ -185,6 +185,10 @@ func (t trace) result(call *ir.Call, i int) {
 			})
 		})
 	}
+}
+
+func isOnceWrapper(call *ir.CallCommon) bool {
+	return packageOfCallee(call) == "sync" && strings.HasPrefix(call.StaticCallee().Object().Name(), "Once")
 }
 
 // runOnce adds the functions that sync.OnceFunc or its kin is given, in place of the func literal that it

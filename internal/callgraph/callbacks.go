@@ -17,12 +17,11 @@ import (
 //
 // It follows the user's func and interface values forward. A function that calls one or hands it on is in
 // the set, unless it got it as a parameter: then that depends on its caller. So are the callers of the set,
-// by the machine code. A library's func value that is in the set is followed like the user's.
+// by the machine code. A library's func value or method that is in the set is followed like the user's.
 type callbacks struct {
 	*Graph
 	calls   map[ir.CallInstruction]bool // that have such a value as an operand
 	funcs   map[*machine.Func]bool
-	methods map[string]bool // names of those
 
 	visited  map[*node]bool
 	sources  map[*ir.Function]bool
@@ -37,7 +36,7 @@ func (g *Graph) findCallbacks() *callbacks {
 		return g.callbacks
 	}
 	c := &callbacks{
-		Graph: g, calls: map[ir.CallInstruction]bool{}, funcs: map[*machine.Func]bool{}, methods: map[string]bool{},
+		Graph: g, calls: map[ir.CallInstruction]bool{}, funcs: map[*machine.Func]bool{},
 		visited: map[*node]bool{}, sources: map[*ir.Function]bool{}, lostIn: map[*source.Package]bool{}, strays: map[any]bool{},
 	}
 	g.callbacks = c
@@ -201,7 +200,11 @@ func (c *callbacks) addCallers(f *machine.Func) {
 	if c.prog.IsOwn(f.Pkg) {
 		return
 	}
-	c.methods[f.BaseName()] = true
+	for _, conversion := range c.Reach().Conversions(f) {
+		if !conversion.Pkg.Standard {
+			c.followBoxes(conversion)
+		}
+	}
 	for _, caller := range c.Reach().Callers(f) {
 		c.addFunc(caller)
 		if strings.HasSuffix(caller.Name, "-fm") {
@@ -210,6 +213,46 @@ func (c *callbacks) addCallers(f *machine.Func) {
 	}
 	if f.IsLiteral() || c.Reach().IsValue(f) {
 		c.followValues(f)
+	}
+}
+
+// followBoxes follows the interface values that a conversion makes of a library's type, if their method may
+// be called. Those that the standard library makes would lead into all of it.
+func (c *callbacks) followBoxes(conversion machine.Conversion) {
+	_, name, _ := conversion.TypeOrigin()
+	callsMethod := func(f fact) bool {
+		call, ok := c.subjects[f].(ir.CallInstruction)
+		return ok && call.Common().IsInvoke() && call.Common().Method.Name() == conversion.Entry.BaseName()
+	}
+	var funcs []*ir.Function
+	var addBody func(*machine.Body)
+	addBody = func(body *machine.Body) {
+		funcs = append(funcs, c.prog.Sources(body.Of)...)
+		for _, inner := range body.Inlined {
+			addBody(inner)
+		}
+	}
+	if conversion.In != nil {
+		addBody(conversion.In.Body())
+	} else if all := c.prog.Source.Packages[conversion.Pkg.Index].EagerFuncs(); len(all) > 0 {
+		funcs = all[:1] // the initializer
+	}
+	for _, fn := range funcs {
+		for instr := range source.Instructions(fn) {
+			box, ok := instr.(*ir.MakeInterface)
+			if !ok {
+				continue
+			}
+			if named, ok := types.Unalias(typeid.Deref(box.X.Type())).(*types.Named); ok && named.Obj().Name() == name {
+				n := c.forwardNode(uses, box)
+				if c.solved(n).Has(lost) {
+					c.strays[typeid.Owner(named)] = true
+				}
+				if slices.ContainsFunc(n.facts.AppendTo(nil), callsMethod) {
+					c.nextNode = append(c.nextNode, n)
+				}
+			}
+		}
 	}
 }
 
@@ -237,22 +280,15 @@ func (g *Graph) MayCallBack(body *machine.Body) bool {
 // HandsOnCallback reports whether a call may be of a value that leads to the user's code, or may pass one.
 func (g *Graph) HandsOnCallback(site ir.CallInstruction) bool { return g.findCallbacks().calls[site] }
 
-// MayInvokeCallback reports whether some method with a name may call the user's code.
-func (g *Graph) MayInvokeCallback(method string) bool { return g.findCallbacks().methods[method] }
-
-// IsHiddenCallback reports whether a guess for a call in a library may be right, and lead to the user's code.
-// For a value of the user's, that takes one which went where it cannot be followed, and a library that keeps
-// such values or a trace that leads to the call. For a library's func value it takes that trace.
-func (g *Graph) IsHiddenCallback(t Target, isOwn bool, call ir.CallInstruction) bool {
+// IsHiddenCallback reports whether a guess for a call in a library may be right. That takes a value that
+// is traced to the call, or one that went where it cannot be followed in a library that keeps such values.
+func (g *Graph) IsHiddenCallback(t Target, call ir.CallInstruction) bool {
 	c, home := g.findCallbacks(), g.prog.Source.PackageOf(call.Parent())
-	switch {
-	case isOwn:
-		return c.lostIn[home] && c.isStray(t)
-	case t.Impl != nil:
-		return home.Tier() != source.Standard || t.Impl.Pkg != nil && !t.Impl.Pkg.Standard && c.calls[call]
+	if t.Func == nil {
+		return c.lostIn[home] && c.isStray(t) || c.calls[call] && t.Impl != nil && t.Impl.Pkg != nil && !g.prog.IsOwn(t.Impl.Pkg)
 	}
-	n := g.useNode(use{t.Func, t.At})
-	return g.solved(n).Has(g.fact(call)) || n.facts.Has(lost) && home.Tier() != source.Standard && home == g.prog.Source.PackageOf(t.Func)
+	facts := g.solved(g.useNode(use{t.Func, t.At}))
+	return facts.Has(g.fact(call)) || facts.Has(lost) && c.lostIn[home] && (g.isOwn(t.Func) || home == g.prog.Source.PackageOf(t.Func))
 }
 
 // IsLostFrom reports whether a value that is passed to a library goes where it cannot be followed.

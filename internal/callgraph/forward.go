@@ -221,6 +221,10 @@ func (t trace) passed(v ir.Value, instr ir.CallInstruction) {
 	if !slices.Contains(call.Args, v) {
 		return
 	}
+	if isOnceWrapper(call) && instr.Value() != nil { // as in runOnce
+		t.forward(instr.Value())
+		return
+	}
 	if isParametric(call) && !typeid.IsFunc(v.Type()) {
 		t.mingle(instr)
 		// A callback gets the elements, and may call them or store through them.

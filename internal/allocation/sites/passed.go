@@ -163,8 +163,6 @@ func (x *Expander) MayCallBack(it *Item) bool {
 		return false
 	case !isCall || it.In.Func.Env.Types.Any(x.Graph.HasOwnMethods) || x.Graph.HandsOnCallback(call):
 		return true
-	case call.Common().IsInvoke() && x.Graph.MayInvokeCallback(call.Common().Method.Name()):
-		return true
 	case it.IsDynamic() && call.Common().StaticCallee() != nil: // it is deferred
 		return x.Graph.MayCallBack(it.In.Body)
 	}
@@ -185,8 +183,7 @@ func (x *Expander) EdgeMayCallBack(it *Item, e *Edge) bool {
 // IsGuessWorthFollowing reports whether a search that wants only callbacks takes an edge that is a guess.
 func (x *Expander) IsGuessWorthFollowing(it *Item, e *Edge) bool {
 	call, isCall := it.Instr.(ir.CallInstruction)
-	isOwn := x.Prog.IsOwn(e.Body.Of.Pkg)
-	return it.In.Own || x.BodyMayCallBack(e.Body) && (!isCall && (isOwn || !e.Body.Of.Pkg.Standard) || isCall && x.Graph.IsHiddenCallback(*e.Guess, isOwn, call))
+	return it.In.Own || x.BodyMayCallBack(e.Body) && (!isCall || x.Graph.IsHiddenCallback(*e.Guess, call))
 }
 
 // BodyMayCallBack reports whether code is the user's, or may call that whatever it is passed.

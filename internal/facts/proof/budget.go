@@ -23,10 +23,11 @@ var (
 )
 
 const (
-	allowance   = 4_000_000 // fuel and steps together
-	briefness   = 20        // what Context.Brief divides fuel, steps and the allowance by
-	termCost    = 8         // the fuel that it takes to bring a term into a system, or to split a case
-	maxRestarts = 4         // fresh starts, in one function, after a proof runs out of fuel
+	allowance     = 2_000_000 // fuel and steps together
+	uncheckedFuel = 50_000    // for an append in a function that checks no capacity
+	briefness     = 20        // what Context.Brief divides fuel, steps and the allowance by
+	termCost      = 8         // the fuel that it takes to bring a term into a system, or to split a case
+	maxRestarts   = 4         // fresh starts, in one function, after a proof runs out of fuel
 
 	earliestFacts = 32  // are looked at as well as the latest: a guard may stand at the top
 	maxBranches   = 256 // ways into a block, or out of a switch, that are told apart

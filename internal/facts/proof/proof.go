@@ -120,6 +120,15 @@ func (p *Prover) start(instr ir.Instruction) *engine {
 	return p.prover.ready(instr, proofBudget)
 }
 
+// startAppend is start for an append. Where the function checks no capacity, a proof is short or fails.
+func (p *Prover) startAppend(call *ir.Call) *engine {
+	e := p.start(call)
+	if e != nil && p.meter.fuel > uncheckedFuel && !p.checksCap() {
+		e = e.ready(call, budget{fuel: uncheckedFuel, steps: proofBudget.steps, atoms: proofBudget.atoms, facts: proofBudget.facts})
+	}
+	return e
+}
+
 // AppendFits reports whether call is of the built-in append and never
 // allocates: the elements take no memory, or cap-len is at least their number.
 func (p *Prover) AppendFits(call *ir.Call) bool {
@@ -135,7 +144,7 @@ func (p *Prover) AppendFits(call *ir.Call) bool {
 	fits := func(e *engine) bool {
 		return e != nil && e.fits(e.term(e.root, extra).len(), e.term(e.root, base), call)
 	}
-	if proved := fits(p.start(call)); proved || !p.prover.doubted || p.context.Brief || !p.checksCap() {
+	if proved := fits(p.startAppend(call)); proved || !p.prover.doubted || p.context.Brief || !p.checksCap() {
 		return proved
 	}
 	if p.thorough == nil {

@@ -12,12 +12,6 @@ import (
 type callerIndex struct {
 	direct   map[symbol][]symbol
 	inlining map[SourceLine][]symbol
-	invoking map[string][]invocation // by the method's name
-}
-
-type invocation struct {
-	in     symbol
-	method Method
 }
 
 func (r *Reach) index() *callerIndex {
@@ -25,7 +19,7 @@ func (r *Reach) index() *callerIndex {
 		return r.callers
 	}
 	p := r.prog
-	r.callers = &callerIndex{map[symbol][]symbol{}, map[SourceLine][]symbol{}, map[string][]invocation{}}
+	r.callers = &callerIndex{map[symbol][]symbol{}, map[SourceLine][]symbol{}}
 	for _, s := range r.funcs {
 		if s.obj.pkg.Path == "runtime" {
 			continue
@@ -41,9 +35,7 @@ func (r *Reach) index() *callerIndex {
 				to = p.canonical(to)
 				r.callers.direct[to] = append(r.callers.direct[to], s)
 			}
-		}, func(q Query) {
-			r.callers.invoking[q.Method.Name] = append(r.callers.invoking[q.Method.Name], invocation{s, q.Method})
-		})
+		}, func(Query) {})
 	}
 	return r.callers
 }
@@ -95,23 +87,32 @@ func (r *Reach) Inliners(at SourceLine, isLiteral bool) []*Func {
 	return r.funcsOf(r.index().inlining[at])
 }
 
-// Callers returns the reachable functions that call f or take its value, and those that call a method
-// like it through an interface.
-func (r *Reach) Callers(f *Func) []*Func {
-	callers := slices.Clone(r.index().direct[r.prog.canonical(f.sym)])
+// Callers returns the reachable functions that call f or take its value.
+func (r *Reach) Callers(f *Func) []*Func { return r.funcsOf(r.index().direct[r.prog.canonical(f.sym)]) }
+
+// A Conversion is code that puts a value in an interface.
+type Conversion struct {
+	Implementation
+	In  *Func // nil if a package variable starts out that way
+	Pkg *buildgraph.Package
+}
+
+// Conversions returns where reachable code makes interface values whose method is f.
+func (r *Reach) Conversions(f *Func) (all []Conversion) {
 	for _, t := range r.typesWith[f.BaseName()] {
-		for _, m := range t.methods {
-			if m.Name != f.BaseName() || m.viaInterface.obj == nil || m.viaInterface.info().Name != f.Name {
-				continue
+		if !slices.ContainsFunc(t.methods, func(m methodEntry) bool { return m.viaInterface.obj != nil && m.viaInterface.info().Name == f.Name }) {
+			continue
+		}
+		name := t.info().Name
+		for _, in := range r.converters[name] {
+			c := Conversion{Implementation{TypeName: strings.TrimPrefix(name, "type:"), Pkg: f.Pkg, Entry: f}, nil, in.obj.pkg}
+			if in.info().IsFunc() {
+				c.In = r.prog.funcOf(in)
 			}
-			for _, call := range r.index().invoking[m.Name] {
-				if call.method.matches(m.Method) {
-					callers = append(callers, call.in)
-				}
-			}
+			all = append(all, c)
 		}
 	}
-	return r.funcsOf(callers)
+	return all
 }
 
 func (r *Reach) funcsOf(symbols []symbol) []*Func {

@@ -25,6 +25,7 @@ type Reach struct {
 
 	typesWith      map[string][]*dynamicType // by method name
 	converted      map[string]bool           // names of types, without type arguments or a star
+	converters     map[string][]symbol       // of each type, by its symbol's name
 	called         map[string][]Method       // by name
 	inDictionaries map[string][]symbol       // the methods that generic code calls on its type arguments, by name
 	calledByName   bool                      // through reflection, so any exported method
@@ -57,7 +58,7 @@ func (p *Program) Reach(packages []*buildgraph.Package, marked []*Func) *Reach {
 		prog: p, packages: packages, marks: make([]mark, p.numSymbols), libraries: map[*buildgraph.Package]bool{},
 		typesWith: map[string][]*dynamicType{}, converted: map[string]bool{}, called: map[string][]Method{},
 		seenInterfaces: map[interfaceMethod]bool{}, inDictionaries: map[string][]symbol{},
-		reflection: map[*buildgraph.Package]Reflection{},
+		converters: map[string][]symbol{}, reflection: map[*buildgraph.Package]Reflection{},
 	}
 	inProgram, isWasm := map[*buildgraph.Package]bool{}, p.Build.Toolchain.Arch == "wasm"
 	for _, pkg := range slices.Backward(packages) {
@@ -161,7 +162,10 @@ func (r *Reach) follow(from symbol, reloc objfile.Reloc) {
 	}
 	switch reloc.Kind {
 	case objfile.RelocToInterface:
-		r.makeDynamic(r.prog.concreteType(to), dynamic|converted)
+		if typ := r.prog.concreteType(to); typ.obj != nil {
+			r.converters[typ.info().Name] = append(r.converters[typ.info().Name], from)
+			r.makeDynamic(typ, dynamic|converted)
+		}
 	case objfile.RelocCallsMethod:
 		if key := (interfaceMethod{to, reloc.Addend}); !r.seenInterfaces[key] {
 			r.seenInterfaces[key] = true
