@@ -225,7 +225,11 @@ func (t trace) parameter(p *ir.Parameter) {
 		return
 	}
 	name := "parameter " + p.Name() + " of " + typeid.Short(f)
-	if !t.hasCallers(f) {
+	if t.tierOf(fn) != source.User && !t.prog.Source.IsMarked(fn) {
+		if slices.ContainsFunc(t.prog.Compiled(fn), t.Reach().IsCalledByLinkName) && !t.hasCallers(f) {
+			t.lose(fn)
+		}
+	} else if !t.hasCallers(f) {
 		t.withoutCallers(p, f, name)
 	}
 	if f.Exported() {
@@ -241,12 +245,6 @@ func (t trace) parameter(p *ir.Parameter) {
 func (t trace) withoutCallers(p *ir.Parameter, f *types.Func, name string) {
 	fn := p.Parent()
 	marked := t.prog.Source.IsMarked(fn)
-	if t.tierOf(fn) != source.User && !marked {
-		if slices.ContainsFunc(t.prog.Compiled(fn), t.Reach().IsCalledByLinkName) {
-			t.lose(fn)
-		}
-		return
-	}
 	t.add(uncalled)
 	t.forward(p)
 	if marked && f.Exported() {

@@ -20,8 +20,8 @@ import (
 // by the machine code. A library's func value or method that is in the set is followed like the user's.
 type callbacks struct {
 	*Graph
-	calls   map[ir.CallInstruction]bool // that have such a value as an operand
-	funcs   map[*machine.Func]bool
+	calls map[ir.CallInstruction]bool // that have such a value as an operand
+	funcs map[*machine.Func]bool
 
 	visited  map[*node]bool
 	sources  map[*ir.Function]bool

@@ -132,7 +132,8 @@ func (t trace) promoted(f Field) {
 func (g *Graph) accesses(f Field, reads bool) (all []ir.Instruction, complete bool) {
 	home := g.prog.Source.Package(f.Pkg)
 	packages := []*source.Package{home}
-	if token.IsExported(f.Name) || f.isEmbedded && reads || home == nil {
+	isPrivate := home.Tier() == source.Standard && f.ownerName != "" && !token.IsExported(f.ownerName) // no importer gets such a struct
+	if home == nil || !isPrivate && (token.IsExported(f.Name) || f.isEmbedded && reads) {
 		packages = g.dependentsOf(home)
 	}
 	indexes, complete := g.open(packages, func(pkg *source.Package) source.Filter {
@@ -140,9 +141,9 @@ func (g *Graph) accesses(f Field, reads bool) (all []ir.Instruction, complete bo
 			return source.Filter{}
 		}
 		if pkg == home || f.isOpen && pkg.Tier() != source.Standard { // vet keeps unkeyed literals out of the rest
-			return source.Filter{Identifier: f.Name, Unkeyed: f.unkeyed}
+			return source.Filter{Identifier: f.Name, IsMember: true, Unkeyed: f.unkeyed}
 		}
-		return source.Filter{Identifier: f.Name}
+		return source.Filter{Identifier: f.Name, IsMember: true}
 	})
 	for _, idx := range indexes {
 		for _, instr := range idx.structs[g.structKey(f)] {

@@ -52,6 +52,10 @@ func spelling(identifier string) func(*source.Package) source.Filter {
 	return func(*source.Package) source.Filter { return source.Filter{Identifier: identifier} }
 }
 
+func selecting(member string) func(*source.Package) source.Filter {
+	return func(*source.Package) source.Filter { return source.Filter{Identifier: member, IsMember: true} }
+}
+
 // openUsers returns the whole indexes of those among some packages that are the user's.
 func (g *Graph) openUsers(packages []*source.Package) []*index {
 	packages = slices.DeleteFunc(slices.Clone(packages), func(pkg *source.Package) bool { return pkg.Tier() != source.User })
@@ -80,7 +84,8 @@ func (g *Graph) namers(declared *types.Package, name string, isMethod bool) []*s
 
 // references returns the operands that name a declared function.
 func (g *Graph) references(f *types.Func) (all []use, complete bool) {
-	indexes, complete := g.open(g.namers(f.Pkg(), f.Name(), f.Signature().Recv() != nil), spelling(f.Name()))
+	filter := source.Filter{Identifier: f.Name(), IsMember: f.Signature().Recv() != nil}
+	indexes, complete := g.open(g.namers(f.Pkg(), f.Name(), filter.IsMember), func(*source.Package) source.Filter { return filter })
 	name := typeid.Func(f)
 	for _, idx := range indexes {
 		all = append(all, idx.funcs[name]...)
@@ -133,7 +138,12 @@ func (g *Graph) invocations(f *types.Func, packages []*source.Package) (all []ir
 	if !f.Exported() {
 		packages = []*source.Package{g.prog.Source.Package(f.Pkg().Path())}
 	}
-	indexes, complete := g.open(packages, spelling(f.Name()))
+	// The compiler leaves a mark for each dynamic call, other than on a type parameter, or on a type that it can see.
+	above, generic, method := g.dependentsOf(g.prog.Source.Package(f.Pkg().Path())), g.Reach().GenericPackages(), linkMethod(f)
+	packages = slices.DeleteFunc(slices.Clone(packages), func(pkg *source.Package) bool {
+		return pkg.Tier() != source.User && !generic[pkg.Package] && !slices.Contains(above, pkg) && !g.prog.Code.Invokes(pkg.Package, method)
+	})
+	indexes, complete := g.open(packages, selecting(f.Name()))
 	for _, idx := range indexes {
 		for _, call := range idx.invokes[f.Name()] {
 			if typeid.MayMatch(call.Common().Method.Type(), f.Type()) {

@@ -16,7 +16,9 @@ import (
 // reflection returns what the component does with package reflect: anywhere, and close to a package, where
 // nil stands for the user's. Close are the user's packages, that one, and what that imports directly.
 func (g *Graph) reflection(home *source.Package) (anywhere, close machine.Reflection) {
-	isHome := func(pkg *buildgraph.Package) bool { return home == nil && pkg.User || home != nil && (pkg == home.Package || home.User && pkg.User) }
+	isHome := func(pkg *buildgraph.Package) bool {
+		return home == nil && pkg.User || home != nil && (pkg == home.Package || home.User && pkg.User)
+	}
 	anywhere = g.Reach().Reflection(func(*buildgraph.Package) bool { return true })
 	close = g.Reach().Reflection(func(pkg *buildgraph.Package) bool {
 		return !pkg.Standard && (pkg.User || isHome(pkg) || slices.ContainsFunc(pkg.Importers, isHome))

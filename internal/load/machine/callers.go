@@ -152,13 +152,15 @@ func (r *Reach) IsValue(f *Func) bool {
 
 // GenericPackages returns the packages whose generic code is instantiated and reachable.
 func (r *Reach) GenericPackages() map[*buildgraph.Package]bool {
-	homes := map[*buildgraph.Package]bool{}
-	for _, s := range r.funcs {
-		if strings.Contains(s.info().Name, "[") {
-			homes[r.prog.funcOf(s).Pkg] = true
+	if r.generic == nil {
+		r.generic = map[*buildgraph.Package]bool{}
+		for _, s := range r.funcs {
+			if strings.Contains(s.info().Name, "[") {
+				r.generic[r.prog.funcOf(s).Pkg] = true
+			}
 		}
 	}
-	return homes
+	return r.generic
 }
 
 // IsCalledByLinkName reports whether f, of which the source shows no caller, can run all the same. That takes
@@ -178,3 +180,27 @@ func (f *Func) MayVanish() bool {
 
 // CallsTypeArguments reports whether generic code calls any method on a type parameter.
 func (r *Reach) CallsTypeArguments() bool { return len(r.inDictionaries) > 0 }
+
+// Invokes reports whether any code of a package, reachable or not, calls a method like m through an interface.
+func (p *Program) Invokes(pkg *buildgraph.Package, m Method) bool {
+	if p.invoked[pkg] == nil {
+		byName, seen := map[string][]Method{}, map[interfaceMethod]bool{}
+		p.eachSymbol(pkg, func(s symbol, _ objfile.Symbol) {
+			for reloc := range s.obj.Relocs(s.index) {
+				if reloc.Kind != objfile.RelocCallsMethod && reloc.Kind != objfile.RelocCallsByName {
+					continue
+				}
+				to, _ := p.resolve(s.obj, reloc.To)
+				if key := (interfaceMethod{to, reloc.Addend}); to.obj != nil && !seen[key] {
+					called := Method{Name: string(to.data())}
+					if seen[key] = true; reloc.Kind == objfile.RelocCallsMethod {
+						called = p.interfaceQuery(to, int(reloc.Addend)).Method
+					}
+					byName[called.Name] = append(byName[called.Name], called)
+				}
+			}
+		})
+		p.invoked[pkg] = byName
+	}
+	return slices.ContainsFunc(p.invoked[pkg][m.Name], m.matches)
+}

@@ -34,6 +34,7 @@ type Program struct {
 	byLine     map[SourceLine][]*Func
 	linesDone  map[int]bool // the numbers of the lines that are in byLine
 	timerUsers []*buildgraph.Package
+	invoked    map[*buildgraph.Package]map[string][]Method // by name
 	err        error
 }
 
@@ -67,6 +68,7 @@ func Load(b *buildgraph.Build, earlier *Program) (*Program, error) {
 		copies:    map[linkName][]*Func{},
 		byLine:    map[SourceLine][]*Func{},
 		linesDone: map[int]bool{},
+		invoked:   map[*buildgraph.Package]map[string][]Method{},
 	}
 	var err error
 	if p.builtins, err = objfile.ReadBuiltins(b.Toolchain.Root); err != nil {

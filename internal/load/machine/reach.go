@@ -18,6 +18,7 @@ type Reach struct {
 	funcs     []symbol // that are reached
 	libraries map[*buildgraph.Package]bool
 	callers   *callerIndex
+	generic   map[*buildgraph.Package]bool
 
 	hasMain, uncalledRoot bool
 

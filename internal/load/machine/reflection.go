@@ -13,7 +13,7 @@ type Reflection uint8
 const (
 	Reads      Reflection = 1 << iota // anything at all
 	Stores                            // in exported fields, and in containers
-	StoresData // numbers, flags and text
+	StoresData                        // numbers, flags and text
 	Addresses                         // gets at unexported fields
 	MakesFuncs                        // gets func values that no source spells out
 )

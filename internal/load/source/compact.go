@@ -7,13 +7,11 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 	"honnef.co/go/tools/go/ir"
-
-	"github.com/zeroalloc/zeroalloc/internal/load/typeid"
 )
 
 // The IR of every package that is loaded stays to the end of a check, and is most of its memory. What is in
 // this file makes it smaller. An analysis sees two differences: a block in no loop has no SCC, and most
-// functions that handle no text have no scopes.
+// functions have no scopes.
 
 // shareBuiltinTypes gives the calls of built-in functions one signature for each type, in place of one each.
 func shareBuiltinTypes(info *types.Info) {
@@ -72,10 +70,9 @@ func compact(fn *ir.Function) {
 	fn.SCCs = nil
 }
 
-// dropScopes lets go of the names within a declared function. They are needed only to follow text through its
-// syntax, and to tell its local types apart.
+// dropScopes lets go of the names within a declared function. They are needed only to tell its local types apart.
 func dropScopes(fn *ir.Function) {
-	if f, ok := fn.Object().(*types.Func); ok && f.Scope() != nil && !declaresType(f.Scope()) && !handlesText(fn) {
+	if f, ok := fn.Object().(*types.Func); ok && f.Scope() != nil && !declaresType(f.Scope()) {
 		*f.Scope() = types.Scope{}
 	}
 }
@@ -86,21 +83,4 @@ func declaresType(scope *types.Scope) bool {
 		return ok
 	}
 	return slices.ContainsFunc(scope.Names(), isType) || slices.ContainsFunc(slices.Collect(scope.Children()), declaresType)
-}
-
-func handlesText(fn *ir.Function) bool {
-	for instr := range Instructions(fn) {
-		if v, ok := instr.(ir.Value); ok && isText(v.Type()) {
-			return true
-		}
-	}
-	return slices.ContainsFunc(fn.Params, func(p *ir.Parameter) bool { return isText(p.Type()) }) || slices.ContainsFunc(fn.AnonFuncs, handlesText)
-}
-
-func isText(t types.Type) bool {
-	if slice, ok := t.Underlying().(*types.Slice); ok {
-		elem, ok := slice.Elem().Underlying().(*types.Basic)
-		return ok && (elem.Kind() == types.Byte || elem.Kind() == types.Rune)
-	}
-	return typeid.IsString(t)
 }

@@ -11,22 +11,23 @@ import (
 // type-checking the rest. Code that passes is then judged by its types, so a Filter never decides an answer.
 type Filter struct {
 	Identifier string
-	Unkeyed    int // if not 0, a composite literal with so many elements and no keys passes too
+	IsMember   bool // it is a field or a method, which is selected or is a key
+	Unkeyed    int  // if not 0, a composite literal with so many elements and no keys passes too
 }
 
 // Spells reports whether the package's text holds an identifier. It parses nothing.
 func (p *Package) Spells(identifier string) bool {
-	return slices.ContainsFunc(p.contents(), func(text []byte) bool { return holdsWord(text, identifier) })
+	return slices.ContainsFunc(p.contents(), Filter{Identifier: identifier}.isSpelledIn)
 }
 
 // Passes reports whether any of the package's code passes.
 func (f Filter) Passes(p *Package) bool {
-	return p.Spells(f.Identifier) || slices.ContainsFunc(p.files, func(file func() *ast.File) bool { return f.Unkeyed > 0 && f.hasUnkeyed(file()) })
+	return slices.ContainsFunc(p.contents(), f.isSpelledIn) || slices.ContainsFunc(p.files, func(file func() *ast.File) bool { return f.Unkeyed > 0 && f.hasUnkeyed(file()) })
 }
 
 // PassesFunc reports whether the body of a function passes.
 func (f Filter) PassesFunc(d *Postponed) bool {
-	return holdsWord(d.body, f.Identifier) || f.Unkeyed > 0 && f.hasUnkeyed(d.Decl.Body)
+	return f.isSpelledIn(d.body) || f.Unkeyed > 0 && f.hasUnkeyed(d.Decl.Body)
 }
 
 func (f Filter) hasUnkeyed(within ast.Node) bool {
@@ -41,7 +42,8 @@ func (f Filter) hasUnkeyed(within ast.Node) bool {
 	return false
 }
 
-func holdsWord(text []byte, word string) bool {
+func (f Filter) isSpelledIn(text []byte) bool {
+	word := f.Identifier
 	continues := func(c byte) bool {
 		return c == '_' || c < 0x80 && (unicode.IsLetter(rune(c)) || unicode.IsDigit(rune(c)))
 	}
@@ -52,10 +54,23 @@ func holdsWord(text []byte, word string) bool {
 		}
 		i += from
 		from = i + len(word)
-		if (i == 0 || !continues(text[i-1])) && (from == len(text) || !continues(text[from])) {
+		if (i == 0 || !continues(text[i-1])) && (from == len(text) || !continues(text[from])) && !endsInComment(text[:i]) &&
+			(!f.IsMember || mayBeMember(text[:i], text[from:])) {
 			return true
 		}
 	}
+}
+
+// mayBeMember reports whether an identifier may follow a dot or precede a colon, given the text around it.
+func mayBeMember(before, after []byte) bool {
+	before, after = bytes.TrimRight(before, " \t\r"), bytes.TrimLeft(after, " \t")
+	return len(before) == 0 || len(after) == 0 || bytes.ContainsAny(before[len(before)-1:], "./\n") || bytes.ContainsAny(after[:1], ":/")
+}
+
+// endsInComment reports whether the last line of text is a comment, and closes no string or comment before it.
+func endsInComment(text []byte) bool {
+	line := bytes.TrimSpace(text[bytes.LastIndexByte(text, '\n')+1:])
+	return bytes.HasPrefix(line, []byte("//")) && !bytes.HasPrefix(line, []byte("//go:")) && !bytes.ContainsAny(line, "`*")
 }
 
 // LacksBodies reports whether a function that passes a filter has source that could not be turned into IR.
