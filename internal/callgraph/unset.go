@@ -105,3 +105,15 @@ func (g *Graph) Stores(v *ir.Global) (stores []*ir.Store, complete bool) {
 	}
 	return stores, complete
 }
+
+// OnlyValue returns what a package variable is initialized with, if nothing can assign it again, or else nil.
+func (g *Graph) OnlyValue(v *ir.Global) ir.Value {
+	home := g.prog.Source.Package(v.Pkg.Pkg.Path())
+	if !g.isInReach(home, v.Name()) || home.Imports["unsafe"] != nil && home.Spells("linkname") {
+		return nil
+	}
+	if stores, complete := g.Stores(v); complete && len(stores) == 1 && stores[0].Parent() == home.EagerFuncs()[0] {
+		return stores[0].Val
+	}
+	return nil
+}

@@ -3,6 +3,7 @@ package sites
 import (
 	"cmp"
 	"go/types"
+	"slices"
 
 	"honnef.co/go/tools/go/ir"
 
@@ -169,11 +170,24 @@ func isTestedForNil(instr ir.CallInstruction) bool {
 
 // isAsserted reports whether v comes of a type switch, or of an assertion that may fail without a panic.
 func isAsserted(v ir.Value) bool {
-	if part, ok := v.(*ir.Extract); ok {
-		switch part.Tuple.(type) {
-		case *ir.TypeAssert, *ir.TypeSwitch:
-			return true
+	isOutcome := func(v ir.Value) bool {
+		if part, ok := v.(*ir.Extract); ok {
+			switch part.Tuple.(type) {
+			case *ir.TypeAssert, *ir.TypeSwitch:
+				return true
+			}
 		}
+		return false
 	}
-	return false
+	seen := map[ir.Value]bool{}
+	var isOther func(ir.Value) bool
+	isOther = func(v ir.Value) bool {
+		phi, isPhi := v.(*ir.Phi)
+		if !isPhi || seen[v] {
+			return !isPhi && !isOutcome(v) && !source.IsZero(v)
+		}
+		seen[v] = true
+		return slices.ContainsFunc(phi.Edges, isOther)
+	}
+	return !isOther(v)
 }

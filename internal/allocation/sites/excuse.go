@@ -100,7 +100,7 @@ func (x expansion) appendFits(instr ir.Instruction, _ machine.Call) bool {
 	call := instr.(*ir.Call)
 	_, resliced := call.Call.Args[0].(*ir.Slice)
 	return (x.Pkg.Tier() != source.Standard || resliced || x.env.MayBeBounded(call.Call.Args[0]) || x.env.Value(call.Call.Args[1]).Nil == constprop.IsNil) &&
-		x.env.Prover().AppendFits(call)
+		x.env.AppendFits(call)
 }
 
 // callFits is for a call of strconv.AppendInt or its kin, with room for the longest output.

@@ -16,6 +16,7 @@ import (
 type family struct {
 	origins      []ir.Value       // that are not made from another member
 	destinations []ir.Instruction // stores, map updates and returns
+	passedTo     []*ir.Call
 	isResliced   bool
 }
 
@@ -58,6 +59,9 @@ func (fs *families) family(v ir.Value) *family {
 		_, isResliced := v.(*ir.Slice)
 		fam.isResliced, queue = fam.isResliced || isResliced, append(queue, parents...)
 		for _, use := range *v.Referrers() {
+			if call, ok := use.(*ir.Call); ok {
+				fam.passedTo = append(fam.passedTo, call)
+			}
 			if child, isEnd := fs.use(v, use); isEnd {
 				fam.destinations, ends = append(fam.destinations, use), append(ends, v)
 			} else {
@@ -129,15 +133,18 @@ func (fs *families) parents(v ir.Value) (parents []ir.Value) {
 }
 
 // grownBy returns the argument that result i of a call is, extended or enlarged. Where the callee is not
-// known, or is the standard library's, its name must say so.
+// known, its name must say so. One of the standard library's may return nil where it is asked for no slice.
 func (fs *families) grownBy(call *ir.Call, i int) []ir.Value {
 	args, result := call.Call.Args, call.Type()
 	if tuple, ok := result.(*types.Tuple); ok {
 		result = tuple.At(i).Type()
 	}
-	first := slices.IndexFunc(args, func(arg ir.Value) bool {
-		return isSlice(arg.Type()) && typeid.MayMatch(typeid.Core(arg.Type()), typeid.Core(result))
-	})
+	first := slices.IndexFunc(args, func(arg ir.Value) bool { return isSlice(arg.Type()) && types.Identical(arg.Type(), result) })
+	if first < 0 {
+		first = slices.IndexFunc(args, func(arg ir.Value) bool {
+			return isSlice(arg.Type()) && typeid.MayMatch(typeid.Core(arg.Type()), typeid.Core(result))
+		})
+	}
 	callee, name := call.Call.StaticCallee(), call.Call.Value.Name()
 	if call.Call.IsInvoke() {
 		name = call.Call.Method.Name()
@@ -163,7 +170,7 @@ func (fs *families) grownBy(call *ir.Call, i int) []ir.Value {
 		for _, origin := range fam.origins {
 			if p, ok := origin.(*ir.Parameter); ok && (grown < 0 || body.Params[grown] == p) {
 				grown = slices.Index(body.Params, p)
-			} else if !inner.isEnlargement(origin) {
+			} else if !inner.isEnlargement(origin) && !(source.IsZero(origin) && fs.prog.Source.PackageOf(body).Tier() == source.Standard) {
 				return nil
 			}
 		}

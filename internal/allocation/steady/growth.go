@@ -63,6 +63,9 @@ func (f *Func) keepingOf(slice ir.Value) *keeping {
 	}
 	fs := f.familiesOf(f.Env.Fn, 0)
 	fam := fs.family(slice)
+	if buffer := lenderOf(fam, slice); buffer != nil {
+		return when(f.lasts(buffer).Outlasts(), &keeping{[]Assumption{{bufferOf(buffer), KeepsCapacity}}})
+	}
 	k, ok := f.kept[fam]
 	if !ok {
 		if k = f.keepingOfFamily(fs, fam); f.kept == nil {
@@ -72,6 +75,22 @@ func (f *Func) keepingOf(slice ir.Value) *keeping {
 	}
 	return when(fs.isKept[slice], k)
 }
+
+// lenderOf returns the bytes.Buffer whose AvailableBuffer a slice is grown from, if it is then written to that.
+// The buffer grows to hold it.
+func lenderOf(fam *family, slice ir.Value) ir.Value {
+	if len(fam.origins) != 1 || calleeName(fam.origins[0]) != "bytes.Buffer.AvailableBuffer" {
+		return nil
+	}
+	buffer := fam.origins[0].(*ir.Call).Call.Args[0]
+	isWritten := slices.ContainsFunc(fam.passedTo, func(call *ir.Call) bool {
+		return calleeName(call) == "bytes.Buffer.Write" && locator{}.at(call.Call.Args[0]) == locator{}.at(buffer) &&
+			slice.(ir.Instruction).Block().Dominates(call.Block())
+	})
+	return when(isWritten, buffer)
+}
+
+func bufferOf(buffer ir.Value) Location { return fieldLocation(buffer.Type(), 0) }
 
 func (f *Func) keepingOfFamily(fs *families, fam *family) *keeping {
 	l, k := locator{f.Env.Types}, new(keeping)

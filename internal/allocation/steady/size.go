@@ -133,11 +133,11 @@ func eachOperand(v ir.Value, visit func(ir.Value)) {
 // largeBuffer is the capacity above which dropping a buffer is taken for a rare safeguard.
 const largeBuffer = 1024
 
-// tooLarge returns the slice whose capacity a test has found to be above a large constant, or nil.
+// tooLarge returns the slice whose size a test has found to be above a large constant, or nil.
 func tooLarge(test controlflow.Test) ir.Value {
 	lesser, greater, _ := test.Order()
 	if limit, ok := lesser.(*ir.Const); ok && limit.Value != nil && limit.Value.Kind() == constant.Int && limit.Int64() >= largeBuffer {
-		return sizeIn(greater, "cap", 0)
+		return cmp.Or(sizeIn(greater, "cap", 0), sizeIn(greater, "len", 0))
 	}
 	return nil
 }

@@ -48,18 +48,52 @@ func (e *Env) MayBeBounded(v ir.Value) bool {
 		}
 		return false
 	}
-	return visit(v) || e.Calls("cap") || !standard && pkg.User && e.Calls("len")
+	return visit(v) || e.Calls("cap") && e.measures(v, "cap") || !standard && pkg.User && e.Calls("len") && e.measures(v, "len")
+}
+
+// measures reports whether the function takes the length or the capacity of something that v may be made of.
+func (e *Env) measures(v ir.Value, builtin string) bool {
+	parts := map[any]bool{}
+	var add func(ir.Value)
+	add = func(v ir.Value) {
+		if v == nil || parts[sizedAs(v)] || !hasLength(v.Type()) {
+			return
+		}
+		parts[sizedAs(v)] = true
+		if instr, ok := v.(ir.Instruction); ok {
+			for _, operand := range instr.Operands(nil) {
+				add(*operand)
+			}
+		}
+	}
+	add(v)
+	return slices.ContainsFunc(e.builtins[builtin], func(call *ir.Call) bool { return parts[sizedAs(call.Call.Args[0])] })
+}
+
+// sizedAs returns one key for all loads of a variable or a field, and any other value itself.
+func sizedAs(v ir.Value) any {
+	load, ok := v.(*ir.Load)
+	if !ok {
+		return v
+	}
+	switch addr := load.X.(type) {
+	case *ir.FieldAddr:
+		return addr.Field
+	case *ir.IndexAddr:
+		return -1
+	}
+	return load.X
 }
 
 // Calls reports whether the function calls a built-in one.
 func (e *Env) Calls(builtin string) bool {
 	if e.builtins == nil {
-		e.builtins = map[string]bool{}
+		e.builtins = map[string][]*ir.Call{}
 		for instr := range source.Instructions(e.Fn) {
-			if call, ok := instr.(*ir.Call); ok {
-				e.builtins[source.Builtin(&call.Call)] = true
+			if call, ok := instr.(*ir.Call); ok && source.Builtin(&call.Call) != "" {
+				e.builtins[source.Builtin(&call.Call)] = append(e.builtins[source.Builtin(&call.Call)], call)
 			}
 		}
 	}
-	return e.builtins[builtin]
+	return len(e.builtins[builtin]) > 0
 }

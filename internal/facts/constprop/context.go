@@ -57,6 +57,7 @@ type World struct {
 	envs      map[envKey]*Env
 	instances map[envKey]*Instance
 	numbers   map[any]uint64 // of what a key names
+	sizes     map[*ir.Global]*proof.Bounds
 }
 
 type envKey struct {
@@ -67,7 +68,7 @@ type envKey struct {
 
 // NewWorld returns an empty World.
 func NewWorld(src *source.Program, graph *callgraph.Graph) *World {
-	return &World{src, graph, map[envKey]*Env{}, map[envKey]*Instance{}, map[any]uint64{}}
+	return &World{src, graph, map[envKey]*Env{}, map[envKey]*Instance{}, map[any]uint64{}, map[*ir.Global]*proof.Bounds{}}
 }
 
 // Env returns fn in a context. Contexts that differ only in what fn cannot test share one.

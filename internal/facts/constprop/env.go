@@ -12,6 +12,7 @@ import (
 
 	"github.com/zeroalloc/zeroalloc/internal/callgraph"
 	"github.com/zeroalloc/zeroalloc/internal/facts/proof"
+	"github.com/zeroalloc/zeroalloc/internal/load/source"
 	"github.com/zeroalloc/zeroalloc/internal/load/typeid"
 )
 
@@ -30,13 +31,14 @@ type Env struct {
 	solving bool
 
 	isCoarse bool
+	fitting  map[*ir.Call]bool // see AppendFits
 
 	mindsRoom *bool // nil until FittingAppends asks
 
 	// What Forget drops.
 	values   map[ir.Value]*Value // nil for the zero Value
 	prover   *proof.Prover
-	builtins map[string]bool // that the function calls
+	builtins map[string][]*ir.Call // the function's calls of each
 }
 
 type edge struct{ from, to *ir.BasicBlock }
@@ -177,9 +179,15 @@ func (e *Env) Prover() *proof.Prover {
 				}
 				return bodies, complete
 			},
-			Brief: !isUsers,
+			Brief: !isUsers || e.isLargeAndSpecial(),
 			Param: func(p *ir.Parameter) proof.Bounds { return boundsOf(e.param(p)) },
 			Taken: e.isTaken,
+			Variable: func(v *ir.Global) *proof.Bounds {
+				if !isUsers {
+					return nil
+				}
+				return e.world.fixedSize(v)
+			},
 			Body: func(fn *ir.Function) *ir.Function {
 				if inRuntime(fn) {
 					return nil
@@ -194,6 +202,33 @@ func (e *Env) Prover() *proof.Prover {
 		})
 	}
 	return e.prover
+}
+
+// largeFunction is the number of blocks from which only a function's general context gets a whole budget.
+const largeFunction = 24
+
+func (e *Env) isLargeAndSpecial() bool { return len(e.Fn.Blocks) >= largeFunction && e != e.general() }
+
+// general returns the function in the context that says nothing.
+func (e *Env) general() *Env { return e.world.Env(e.Fn, Context{}) }
+
+// AppendFits reports whether an append is proved never to grow its slice. A large function may have many
+// contexts, so what holds in all is worked out once for all its appends, and the rest gets a brief try.
+func (e *Env) AppendFits(call *ir.Call) bool {
+	general := e.general()
+	if len(e.Fn.Blocks) < largeFunction || e.world.src.PackageOf(e.Fn).Tier() != source.User {
+		return e.Prover().AppendFits(call)
+	}
+	if general.fitting == nil {
+		general.Forget()
+		general.fitting = map[*ir.Call]bool{}
+		for i := 0; general.Calls("append") && i < len(general.builtins["append"]); i++ {
+			other := general.builtins["append"][i]
+			general.fitting[other] = general.IsLive(other.Block()) && general.Prover().AppendFits(other)
+		}
+		general.Forget()
+	}
+	return general.fitting[call] || e != general && e.Prover().AppendFits(call)
 }
 
 func inRuntime(fn *ir.Function) bool {

@@ -7,7 +7,9 @@ import (
 	"honnef.co/go/tools/go/ir"
 
 	"github.com/zeroalloc/zeroalloc/internal/controlflow"
+	"github.com/zeroalloc/zeroalloc/internal/facts/proof"
 	"github.com/zeroalloc/zeroalloc/internal/load/source"
+	"github.com/zeroalloc/zeroalloc/internal/load/typeid"
 )
 
 // load returns what is at an address.
@@ -27,10 +29,36 @@ func (e *Env) load(addr ir.Value) Value {
 
 // loaded is load, and also knows the flags and options that nothing in the program can set.
 func (e *Env) loaded(load *ir.Load) Value {
+	if global, ok := load.X.(*ir.Global); ok && e.world.src.PackageOf(e.Fn).Tier() == source.User {
+		if size := e.world.fixedSize(global); size != nil {
+			return Value{Nil: NotNil, Bounds: size}
+		}
+	}
 	if v := e.load(load.X); v.Const != nil || v.Nil != MaybeNil || !e.mayBeOption(load) || !e.world.graph.IsNeverSet(load.X) {
 		return v
 	}
 	return e.constant(ir.NewConst(zeroOf(load.Type()), load.Type(), nil))
+}
+
+// fixedSize returns the bounds of a package variable that is made as a slice of constant size where it is
+// declared, and never assigned again. It is nil for any other.
+func (w *World) fixedSize(v *ir.Global) *proof.Bounds {
+	size, ok := w.sizes[v]
+	if slice, isSlice := typeid.Deref(v.Type()).Underlying().(*types.Slice); ok || !isSlice || isDispatched(slice) {
+		return size
+	}
+	if made, ok := w.graph.OnlyValue(v).(*ir.Slice); ok {
+		array, isArray := typeid.Deref(made.X.Type()).Underlying().(*types.Array)
+		if high, isConstant := made.High.(*ir.Const); isArray && made.Low == nil && made.Max == nil && (isConstant || made.High == nil) {
+			n := array.Len()
+			if isConstant {
+				n = high.Int64()
+			}
+			size = &proof.Bounds{Value: proof.Unbounded().Value, Len: proof.Interval{Min: n, Max: n}, Room: array.Len() - n, Cap: array.Len()}
+		}
+	}
+	w.sizes[v] = size
+	return size
 }
 
 // mayBeOption reports whether it is worth asking what sets a variable: it is a flag, or it is an integer or a

@@ -60,6 +60,10 @@ func (h *hints) startsSized(s *term) bool {
 	switch origin := s.origin.(type) {
 	case *ir.MakeSlice:
 		return true
+	case *ir.Load:
+		if h.boundsOfVariable(origin) != nil {
+			return true
+		}
 	case *ir.Parameter:
 		if h.Param != nil {
 			b := h.Param(origin)

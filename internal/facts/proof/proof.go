@@ -62,6 +62,9 @@ type Context struct {
 	// guarantees nothing.
 	Param func(*ir.Parameter) Bounds
 
+	// Variable returns what holds of a package variable whenever it is read, or nil. It may be nil.
+	Variable func(*ir.Global) *Bounds
+
 	// Taken returns false for an edge of the function that cannot be taken.
 	// If nil, all can. It must not ask the Prover that it belongs to.
 	Taken func(from, to *ir.BasicBlock) bool

@@ -227,6 +227,9 @@ func (e *engine) translate(f *frame, v ir.Value) *term {
 	case *ir.Field:
 		return e.project(e.term(f, v.X), v.Field, v.X.Type())
 	case *ir.Load:
+		if b := e.boundsOfVariable(v); b != nil {
+			return e.result(f, v, func(t *term) { t.always(b.facts(t)...) })
+		}
 		return e.load(f, v)
 	case *ir.Phi:
 		return e.meet(f, v.Block(), termKey{origin: v}, v.Type(), func(pred int) *term { return e.term(f, v.Edges[pred]) })
@@ -259,6 +262,13 @@ func (e *engine) constant(c *ir.Const) *term {
 		if u, ok := constant.Uint64Val(n); ok {
 			return e.literal(wide{lo: u})
 		}
+	}
+	return nil
+}
+
+func (e *engine) boundsOfVariable(load *ir.Load) *Bounds {
+	if v, ok := load.X.(*ir.Global); ok && e.Variable != nil {
+		return e.Variable(v)
 	}
 	return nil
 }

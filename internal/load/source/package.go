@@ -120,8 +120,5 @@ func (p *Package) Tier() Tier {
 	return Library
 }
 
-// Mentions is Spells.
-func (p *Package) Mentions(word string) bool { return p.Spells(word) }
-
 // Text returns the contents of one of the package's Compiled files.
 func (p *Package) Text(path string) []byte { return p.contents()[slices.Index(p.Compiled, path)] }
