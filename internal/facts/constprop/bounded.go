@@ -6,7 +6,9 @@ import (
 
 	"honnef.co/go/tools/go/ir"
 
+	"github.com/zeroalloc/zeroalloc/internal/facts/proof"
 	"github.com/zeroalloc/zeroalloc/internal/load/source"
+	"github.com/zeroalloc/zeroalloc/internal/load/typeid"
 )
 
 // MayBeBounded reports whether anything could be proved of the length or capacity of v: it is cut from
@@ -41,14 +43,39 @@ func (e *Env) MayBeBounded(v ir.Value) bool {
 		case *ir.Phi:
 			return slices.ContainsFunc(v.Edges, visit)
 		case *ir.Call:
-			return (!standard || source.Builtin(&v.Call) != "") && slices.ContainsFunc(v.Call.Args[:min(len(v.Call.Args), 2)], visit)
+			isBuffer := func(arg ir.Value) bool {
+				return types.Identical(arg.Type(), v.Type()) && !typeid.IsString(v.Type()) && visit(arg)
+			}
+			return (!standard || source.Builtin(&v.Call) != "") && slices.ContainsFunc(v.Call.Args[:min(len(v.Call.Args), 2)], isBuffer)
 		case *ir.Load:
 			_, local := v.X.(*ir.Alloc)
 			return local && !standard
 		}
 		return false
 	}
-	return visit(v) || e.Calls("cap") && e.measures(v, "cap") || !standard && pkg.User && e.Calls("len") && e.measures(v, "len")
+	return visit(v) || e.isMeasured(v)
+}
+
+func (e *Env) isMeasured(v ir.Value) bool {
+	return e.Calls("cap") && e.measures(v, "cap") || e.world.src.PackageOf(e.Fn).Tier() == source.User && e.Calls("len") && e.measures(v, "len")
+}
+
+// sizeOfCut returns the bounds of v if it is cut from an array at constant places, or else nil.
+func sizeOfCut(v ir.Value) *proof.Bounds {
+	cut, ok := v.(*ir.Slice)
+	if !ok || cut.Low != nil || cut.Max != nil {
+		return nil
+	}
+	array, isArray := typeid.Deref(cut.X.Type()).Underlying().(*types.Array)
+	high, isConstant := cut.High.(*ir.Const)
+	if !isArray || !isConstant && cut.High != nil {
+		return nil
+	}
+	n := array.Len()
+	if isConstant {
+		n = high.Int64()
+	}
+	return &proof.Bounds{Value: proof.Unbounded().Value, Len: proof.Interval{Min: n, Max: n}, Room: array.Len() - n, Cap: array.Len()}
 }
 
 // measures reports whether the function takes the length or the capacity of something that v may be made of.

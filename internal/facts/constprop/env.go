@@ -272,7 +272,10 @@ func (e *Env) Argument(v ir.Value, call ir.Instruction) Value {
 		return arg.coarse()
 	}
 	given := arg.Bounds
-	if arg.Const == nil && arg.Nil != IsNil && hasLength(v.Type()) && e.MayBeBounded(v) {
+	_, isParameter := v.(*ir.Parameter)
+	if size := sizeOfCut(v); size != nil {
+		arg.Bounds = size
+	} else if arg.Const == nil && arg.Nil != IsNil && hasLength(v.Type()) && e.MayBeBounded(v) && (!isParameter || e.isMeasured(v)) {
 		b, unknown := e.Prover().Bounds(v, call), proof.Unbounded()
 		if b.Value = unknown.Value; b.Len.Max < unknown.Len.Max || b.Room > 0 {
 			arg.Bounds = &b

@@ -47,18 +47,8 @@ func (w *World) fixedSize(v *ir.Global) *proof.Bounds {
 	if slice, isSlice := typeid.Deref(v.Type()).Underlying().(*types.Slice); ok || !isSlice || isDispatched(slice) {
 		return size
 	}
-	if made, ok := w.graph.OnlyValue(v).(*ir.Slice); ok {
-		array, isArray := typeid.Deref(made.X.Type()).Underlying().(*types.Array)
-		if high, isConstant := made.High.(*ir.Const); isArray && made.Low == nil && made.Max == nil && (isConstant || made.High == nil) {
-			n := array.Len()
-			if isConstant {
-				n = high.Int64()
-			}
-			size = &proof.Bounds{Value: proof.Unbounded().Value, Len: proof.Interval{Min: n, Max: n}, Room: array.Len() - n, Cap: array.Len()}
-		}
-	}
-	w.sizes[v] = size
-	return size
+	w.sizes[v] = sizeOfCut(w.graph.OnlyValue(v))
+	return w.sizes[v]
 }
 
 // mayBeOption reports whether it is worth asking what sets a variable: it is a flag, or it is an integer or a

@@ -14,7 +14,7 @@ type budget struct {
 }
 
 var (
-	proofBudget  = budget{fuel: 400_000, steps: 1_000_000, atoms: maxAtoms, facts: 256}
+	proofBudget  = budget{fuel: 200_000, steps: 1_000_000, atoms: maxAtoms, facts: 256}
 	boundsBudget = budget{fuel: 10_000, steps: 1_000_000, atoms: maxAtoms, facts: 256}
 
 	// smallBudget is for each question once a Prover has used up its allowance.
@@ -23,7 +23,7 @@ var (
 )
 
 const (
-	allowance     = 1_000_000 // fuel and steps together
+	allowance     = 600_000 // fuel and steps together
 	uncheckedFuel = 50_000    // for an append in a function that checks no capacity
 	briefness     = 20        // what Context.Brief divides fuel, steps and the allowance by
 	termCost      = 8         // the fuel that it takes to bring a term into a system, or to split a case
