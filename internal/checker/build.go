@@ -86,6 +86,13 @@ func (c component) check(ctx context.Context, result *Result, marks []*policy.Ma
 	}
 	d := describe.Describer{Searcher: s, AllSites: c.AllSites}
 	report := finding.Report{Findings: d.Findings(found.Failures), Summary: d.Summary(found)}
+	if c.prog.PackageView { // the package that states a mark reports what sits there
+		report.Findings = slices.DeleteFunc(report.Findings, func(f finding.Finding) bool {
+			return slices.ContainsFunc(marks, func(m *policy.Mark) bool {
+				return m.By != nil && !m.By.Given && c.prog.Source.Position(m.Comment.Pos()) == f.Pos
+			})
+		})
+	}
 	if c.Graph {
 		report.Graph = d.CallGraph(found, report.Findings, c.Ranking)
 	}

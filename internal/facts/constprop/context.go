@@ -3,6 +3,7 @@ package constprop
 import (
 	"cmp"
 	"encoding/binary"
+	"go/constant"
 	"go/types"
 	"slices"
 
@@ -78,7 +79,7 @@ func (w *World) env(fn *ir.Function, c Context, depth int) *Env {
 	args := c.Args
 	if c.Args = nil; len(args) == len(fn.Params) {
 		for i, p := range fn.Params {
-			if arg := relevant(args[i], p).passed(0); arg != (Value{}) {
+			if arg := w.relevant(args[i], p).passed(0); arg != (Value{}) {
 				if c.Args == nil {
 					c.Args = make([]Value, len(args))
 				}
@@ -132,10 +133,13 @@ func (w *World) instance(fn *ir.Function, args []types.Type) *Instance {
 }
 
 // relevant returns an argument without what cannot matter to the function that gets it.
-func relevant(arg Value, p *ir.Parameter) Value {
+func (w *World) relevant(arg Value, p *ir.Parameter) Value {
 	switch {
 	case arg == Value{} || !isTested(p, map[ir.Value]bool{}):
 		return Value{}
+	case arg.Const != nil && !slices.ContainsFunc(*p.Referrers(), isComparison) && (arg.Const.Kind() == constant.Float ||
+		arg.Const.Kind() == constant.String && p.Parent().Signature.Variadic() && w.src.PackageOf(p.Parent()).Tier() != source.Standard && onlyPasses(p)):
+		return Value{} // such as each format that a logger is given
 	case arg.Nil == NotNil && arg.Func == nil && arg.Type == nil && !slices.ContainsFunc(*p.Referrers(), isComparison):
 		arg.Nil = MaybeNil
 	}
@@ -143,8 +147,20 @@ func relevant(arg Value, p *ir.Parameter) Value {
 }
 
 func isComparison(instr ir.Instruction) bool {
-	_, ok := instr.(*ir.BinOp)
-	return ok
+	op, ok := instr.(*ir.BinOp)
+	if !ok {
+		return false
+	}
+	basic, ok := op.Type().Underlying().(*types.Basic)
+	return ok && basic.Info()&types.IsBoolean != 0
+}
+
+func onlyPasses(p *ir.Parameter) bool {
+	return !slices.ContainsFunc(*p.Referrers(), func(instr ir.Instruction) bool {
+		call, isCall := instr.(ir.CallInstruction)
+		_, isBoxed := instr.(*ir.MakeInterface)
+		return !isBoxed && (!isCall || source.Builtin(call.Common()) != "")
+	})
 }
 
 // isTested reports whether v can get to a branch, a call, a result or a site, and is not only stored or

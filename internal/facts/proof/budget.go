@@ -15,7 +15,7 @@ type budget struct {
 
 var (
 	proofBudget  = budget{fuel: 200_000, steps: 1_000_000, atoms: maxAtoms, facts: 256}
-	boundsBudget = budget{fuel: 10_000, steps: 1_000_000, atoms: maxAtoms, facts: 256}
+	boundsBudget = budget{fuel: 6_000, steps: 1_000_000, atoms: maxAtoms, facts: 256}
 
 	// smallBudget is for each question once a Prover has used up its allowance.
 	// So the work on a function grows no faster than the questions about it.
@@ -24,10 +24,11 @@ var (
 
 const (
 	allowance     = 600_000 // fuel and steps together
-	uncheckedFuel = 50_000    // for an append in a function that checks no capacity
-	briefness     = 20        // what Context.Brief divides fuel, steps and the allowance by
-	termCost      = 8         // the fuel that it takes to bring a term into a system, or to split a case
-	maxRestarts   = 4         // fresh starts, in one function, after a proof runs out of fuel
+	uncheckedFuel = 50_000  // for an append in a function that checks no capacity
+	lengthFuel    = 8_000   // for the length of a string, or of a make
+	briefness     = 20      // what Context.Brief divides fuel, steps and the allowance by
+	termCost      = 8       // the fuel that it takes to bring a term into a system, or to split a case
+	maxRestarts   = 4       // fresh starts, in one function, after a proof runs out of fuel
 
 	earliestFacts = 32  // are looked at as well as the latest: a guard may stand at the top
 	maxBranches   = 256 // ways into a block, or out of a switch, that are told apart

@@ -67,6 +67,6 @@ func (p *Prover) MakeFits(made *ir.MakeSlice, buffer int64) bool {
 
 // isAtMost reports whether a measure of v is at most n whenever at runs.
 func (p *Prover) isAtMost(v ir.Value, m measure, n int64, at ir.Instruction) bool {
-	e := p.start(at)
+	e := p.startWith(at, lengthFuel)
 	return e != nil && e.provesAt(atMost(e.term(e.root, v).forms[m], number(n)), at)
 }

@@ -123,13 +123,20 @@ func (p *Prover) start(instr ir.Instruction) *engine {
 	return p.prover.ready(instr, proofBudget)
 }
 
-// startAppend is start for an append. Where the function checks no capacity, a proof is short or fails.
-func (p *Prover) startAppend(call *ir.Call) *engine {
-	e := p.start(call)
-	if e != nil && p.meter.fuel > uncheckedFuel && !p.checksCap() {
-		e = e.ready(call, budget{fuel: uncheckedFuel, steps: proofBudget.steps, atoms: proofBudget.atoms, facts: proofBudget.facts})
+// startWith is start for a kind of proof that is either short or fails.
+func (p *Prover) startWith(instr ir.Instruction, fuel int) *engine {
+	e, less := p.start(instr), proofBudget
+	if less.fuel = fuel; e != nil && p.meter.fuel > fuel {
+		e = e.ready(instr, less)
 	}
 	return e
+}
+
+func (p *Prover) startAppend(call *ir.Call) *engine {
+	if e := p.start(call); e == nil || p.checksCap() {
+		return e
+	}
+	return p.startWith(call, uncheckedFuel)
 }
 
 // AppendFits reports whether call is of the built-in append and never

@@ -25,7 +25,7 @@ var surveyor = &analysis.Analyzer{
 
 // A summary is the fact about a package and all below it: go vet passes on only the facts of direct imports.
 type summary struct {
-	Contracts bool // an interface method, func type or field is marked
+	Contracts bool // an interface method, func type or field is marked, or anything is by name
 	Generics  bool // a generic function is marked
 	Lifetimes bool // package arena or sync.Pool is used outside the standard library
 	Tested    bool // a package is built with its test files
@@ -108,7 +108,7 @@ func (s *survey) inspect(pass *analysis.Pass) {
 			matter(file.Package)
 			var set directive.Set
 			set.Scan(pass.Fset, file)
-			s.Contracts = s.Contracts || len(set.Contracts) > 0
+			s.Contracts = s.Contracts || len(set.Contracts) > 0 || slices.ContainsFunc(set.Named, func(d *directive.Placed) bool { return d.Verb == directive.Frame })
 			s.Generics = s.Generics || slices.ContainsFunc(set.Funcs, isGenericRoot)
 		}
 	}

@@ -30,7 +30,7 @@ type Package struct {
 	Path      string
 	Name      string
 	Dir       string
-	Module    string // its path; "" outside any
+	Module    string   // its path; "" outside any
 	Trimmed   string   // Dir as object files spell it under -trimpath
 	BuildID   string   // changes whenever the compiled code, the source text or any package below it does
 	Archive   string   // its compiled code; "" for package unsafe

@@ -22,15 +22,17 @@ var (
 // or memory. Most of those leave no relocation, so it reads the source. It cannot see an instruction that
 // is spelled in bytes, or a register that reaches a jump as the argument of a macro.
 func (p *Program) indirectBranches(f *Func) []int {
-	var asm assembly
-	for _, path := range f.Pkg.Assembly {
-		text, err := os.ReadFile(path)
-		if err != nil {
-			p.fail(f.sym.obj, err)
+	if p.assembly[f.Pkg] == nil {
+		p.assembly[f.Pkg] = new(assembly)
+		for _, path := range f.Pkg.Assembly {
+			text, err := os.ReadFile(path)
+			if err != nil {
+				p.fail(f.sym.obj, err)
+			}
+			p.assembly[f.Pkg].scan(filepath.Base(path), string(text))
 		}
-		asm.scan(filepath.Base(path), string(text))
 	}
-	return asm.indirectLines(f.Base, f.Line)
+	return p.assembly[f.Pkg].indirectLines(f.Base, f.Line)
 }
 
 // An assembly holds the branches in the assembly files and headers of a package.

@@ -33,6 +33,7 @@ type Program struct {
 	copies     map[linkName][]*Func
 	byLine     map[SourceLine][]*Func
 	linesDone  map[int]bool // the numbers of the lines that are in byLine
+	assembly   map[*buildgraph.Package]*assembly
 	timerUsers []*buildgraph.Package
 	invoked    map[*buildgraph.Package]map[string][]Method // by name
 	err        error
@@ -67,6 +68,7 @@ func Load(b *buildgraph.Build, earlier *Program) (*Program, error) {
 		funcs:     map[symbol]*Func{},
 		copies:    map[linkName][]*Func{},
 		byLine:    map[SourceLine][]*Func{},
+		assembly:  map[*buildgraph.Package]*assembly{},
 		linesDone: map[int]bool{},
 		invoked:   map[*buildgraph.Package]map[string][]Method{},
 	}
