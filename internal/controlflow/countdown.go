@@ -3,7 +3,6 @@ package controlflow
 import (
 	"go/token"
 	"go/types"
-	"slices"
 
 	"honnef.co/go/tools/go/ir"
 
@@ -11,39 +10,52 @@ import (
 	"github.com/zeroalloc/zeroalloc/internal/load/typeid"
 )
 
-// Countdowns holds the fields that run down, as in x.delay = max(x.delay-dt, 0). A game tests them on each frame,
-// and seldom finds that they have run out. It is for ranking, and proves nothing.
-type Countdowns map[*types.Var]bool
+// Countdowns holds the fields that run down, as in x.delay = max(x.delay-dt, 0), and the floats that run up, as
+// in x.progress += dt. A game tests them on each frame, and seldom finds that they have reached their end. It is
+// for ranking, and proves nothing.
+type Countdowns map[step]bool
 
-// Add adds the fields that fn runs down.
+// A step is the addition to a field, or the subtraction from it.
+type step struct {
+	field *types.Var
+	op    token.Token
+}
+
+// Add adds the fields that fn runs down or up.
 func (c Countdowns) Add(fn *ir.Function) {
 	for instr := range source.Instructions(fn) {
-		if store, ok := instr.(*ir.Store); ok {
-			if field := fieldAt(store.Addr); field != nil && subtractsFrom(store.Val, field, true) {
-				c[field] = true
+		store, ok := instr.(*ir.Store)
+		if !ok || fieldAt(store.Addr) == nil {
+			continue
+		}
+		values := []ir.Value{store.Val}
+		if clamp, ok := store.Val.(*ir.Call); ok {
+			values = clamp.Call.Args
+		}
+		for _, v := range values {
+			if b, ok := v.(*ir.BinOp); ok && fieldLoaded(b.X) == fieldAt(store.Addr) && (b.Op == token.SUB || b.Op == token.ADD && isFloat(b.Type())) {
+				c[step{fieldLoaded(b.X), b.Op}] = true
 			}
 		}
 	}
 }
 
-// subtractsFrom reports whether v is a field less something, or may be a call that clamps that.
-func subtractsFrom(v ir.Value, field *types.Var, mayClamp bool) bool {
-	switch v := v.(type) {
-	case *ir.BinOp:
-		return v.Op == token.SUB && fieldLoaded(v.X) == field
-	case *ir.Call:
-		return mayClamp && slices.ContainsFunc(v.Call.Args, func(arg ir.Value) bool { return subtractsFrom(arg, field, false) })
-	}
-	return false
-}
-
-// haveRunOut reports whether a test has found one of them to be zero, or less.
+// haveRunOut reports whether a test has found one of them to be down to zero, or up to another constant.
 func (c Countdowns) haveRunOut(t Test) bool {
 	if v, isZero := t.Zero(); v != nil {
-		return isZero && c[fieldLoaded(v)]
+		return isZero && c[step{fieldLoaded(v), token.SUB}]
 	}
 	lesser, greater, ok := t.Order()
-	return ok && source.IsZero(greater) && c[fieldLoaded(lesser)]
+	if ok && source.IsZero(greater) {
+		return c[step{fieldLoaded(lesser), token.SUB}]
+	}
+	_, isLimit := lesser.(*ir.Const)
+	return isLimit && !source.IsZero(lesser) && c[step{fieldLoaded(greater), token.ADD}]
+}
+
+func isFloat(t types.Type) bool {
+	basic, ok := t.Underlying().(*types.Basic)
+	return ok && basic.Info()&types.IsFloat != 0
 }
 
 func fieldLoaded(v ir.Value) *types.Var {
