@@ -40,7 +40,7 @@ func (c call) sourceLine() machine.SourceLine {
 
 // trustName returns the name as //hot:trust spells it.
 func (f *function) trustName() string {
-	if f.Pkg == nil {
+	if f.Pkg == nil || f.Pkg.Path == "runtime" { // which defines functions of other packages
 		return symbolPrefix(f.Name) + "." + f.LocalName()
 	}
 	return f.Pkg.Path + "." + f.LocalName()
@@ -48,7 +48,7 @@ func (f *function) trustName() string {
 
 // label is trustName with the name of the package in place of its path.
 func (f *function) label() string {
-	if f.Pkg == nil {
+	if f.Pkg == nil || f.Pkg.Path == "runtime" {
 		return path.Base(f.trustName())
 	}
 	return f.Pkg.Name + "." + f.LocalName()

@@ -45,7 +45,7 @@ func (j *join) isOutsidePromise(stack []call, size int64) bool {
 	}
 	if last := stack[len(stack)-1]; last.Pkg.Path == "runtime" { // it defines time.Sleep, among others
 		effect, _ := runtimefn.Lookup(last.Name, j.prog.Source.Build.Toolchain.OS)
-		return effect < runtimefn.NewObject
+		return effect < runtimefn.NewObject || slices.ContainsFunc(stack, j.neverReturns)
 	}
 	calls, _ := j.callsAt(stack)
 	return slices.ContainsFunc(calls, func(c machine.Call) bool { return isRuntimeRecord(c, size) }) || slices.ContainsFunc(stack, j.neverReturns)
@@ -53,6 +53,9 @@ func (j *join) isOutsidePromise(stack []call, size int64) bool {
 
 // neverReturns reports whether some of a line lies on the way to a panic or an exit.
 func (j *join) neverReturns(c call) bool {
+	if c.Pkg.Path == "runtime" {
+		return false
+	}
 	for _, fn := range j.prog.Home(c.Func).FuncsAt(c.Base, c.Line) {
 		for instr := range source.Instructions(fn) {
 			if from, to := j.prog.Source.Span(instr); from <= c.line && c.line <= to && j.flow.NeverReturns(instr.Block()) {
