@@ -14,7 +14,6 @@ import (
 	"github.com/zeroalloc/zeroalloc/internal/allocation/sites"
 	"github.com/zeroalloc/zeroalloc/internal/controlflow"
 	"github.com/zeroalloc/zeroalloc/internal/finding"
-	"github.com/zeroalloc/zeroalloc/internal/load/directive"
 	"github.com/zeroalloc/zeroalloc/internal/load/heapprofile"
 	"github.com/zeroalloc/zeroalloc/internal/load/machine"
 	"github.com/zeroalloc/zeroalloc/internal/load/policy"
@@ -35,7 +34,7 @@ type join struct {
 
 	expressions []*expression
 	byLine      map[machine.SourceLine][]*expression
-	allows      map[machine.SourceLine][]*directive.OnLines
+	allowed     map[machine.SourceLine][]*sites.Item
 	calls       map[machine.SourceLine][]search.Outcome // all, also those that pass
 	byItem      map[*sites.Item]*expression             // made of those calls
 	atRoot      map[*search.Root][]*expression          // of a root that is not the user's code
@@ -65,7 +64,7 @@ type rootWaiver struct {
 func Measure(p *heapprofile.Profile, d describe.Describer, pol *policy.Policy, found *search.Result, report *finding.Report) *Coverage {
 	j := &join{
 		Describer: d, resolver: newResolver(d.Prog, p), policy: pol, flow: controlflow.New(d.Prog), coverage: NewCoverage(p),
-		byLine: map[machine.SourceLine][]*expression{}, allows: map[machine.SourceLine][]*directive.OnLines{},
+		byLine: map[machine.SourceLine][]*expression{}, allowed: map[machine.SourceLine][]*sites.Item{},
 		calls: map[machine.SourceLine][]search.Outcome{}, deferredCalls: map[machine.SourceLine][]search.Outcome{}, byItem: map[*sites.Item]*expression{},
 		atRoot: map[*search.Root][]*expression{}, deferred: map[machine.SourceLine][]*expression{},
 		roots: map[machine.SourceLine][]*search.Root{}, workers: map[machine.SourceLine]*search.Root{},

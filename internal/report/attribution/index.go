@@ -35,6 +35,9 @@ func (j *join) indexOutcomes(found *search.Result) {
 	}
 	for _, v := range found.Visits {
 		for _, it := range j.Items(v.Node) {
+			if it.In.Body != nil && len(it.Allows) > 0 && found.Waived[it] {
+				addOnce(j.allowed, lineOf(it.In.Body.Of, it.Line), it)
+			}
 			if it.In.Body == nil || !it.IsCall() {
 				continue
 			}
@@ -43,11 +46,6 @@ func (j *join) indexOutcomes(found *search.Result) {
 				calls, key = j.deferredCalls, it.In.Body.Of.SourceLine
 			}
 			calls[key] = append(calls[key], search.Outcome{At: v, Item: it})
-		}
-	}
-	for it := range found.Waived {
-		if it.In.Body != nil && len(it.Allows) > 0 {
-			j.allows[lineOf(it.In.Body.Of, it.Line)] = it.Allows
 		}
 	}
 }

@@ -93,7 +93,7 @@ func (j *join) ownerOf(root *search.Root, stack []call, size int64) (o owner) {
 	}
 	_, kinds := j.kinds(stack)
 	if len(o.expressions) > 0 && o.expressions[0].outcomes[0].Site != nil {
-		kinds = o.expressions[0].outcomes[0].Site.Kind.Set()
+		kinds = j.kindOfSite(o.expressions[0], stack[o.depth:], size).Set()
 	}
 	if d := w.hiding(kinds); d != nil {
 		return owner{waiver: d}
@@ -101,6 +101,19 @@ func (j *join) ownerOf(root *search.Root, stack []call, size int64) (o owner) {
 		return owner{waiver: w.allows[len(w.allows)-1]} // as under an allow of unknown
 	}
 	return o
+}
+
+// kindOfSite returns the kind of a site, or that of an allowed one on its line that explains a stack no worse.
+func (j *join) kindOfSite(e *expression, stack []call, size int64) finding.Kind {
+	fit := j.fit(e.outcomes[0], stack, size)
+	for _, it := range j.allowed[stack[0].sourceLine()] {
+		if site := j.Site(it); site != nil {
+			if other := j.fit(search.Outcome{Item: it, Site: site}, stack, size); other > fit || other == fit && !e.fails {
+				return site.Kind
+			}
+		}
+	}
+	return e.outcomes[0].Site.Kind
 }
 
 // toleratedCall returns the call on the first line of a stack that leads into tolerated code, where the search has no
@@ -157,8 +170,8 @@ func (j *join) coldLiteral(c call) *directive.Placed {
 
 // allowsAt returns the allows on a line, and on the first line of an expression that the compiler put there.
 func (j *join) allowsAt(c call) []*directive.OnLines {
-	if allows := j.allows[c.sourceLine()]; allows != nil {
-		return allows
+	if items := j.allowed[c.sourceLine()]; items != nil {
+		return items[0].Allows
 	}
 	return j.prog.Home(c.Func).Directives().AllowsAt(c.path, c.line)
 }

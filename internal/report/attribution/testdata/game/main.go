@@ -154,6 +154,10 @@ func steady() {
 		caches[3][tick] = &small{} // want heap 1
 		engine.Text(tick)          // want growth 0.5
 	}
+	if caches[4][tick] == nil {
+		// lets through 1
+		caches[4][tick] = new(small) //hot:allow heap -- and not the map
+	}
 	pool.Put(pool.Get())
 	shared(0)
 }
