@@ -98,9 +98,33 @@ func (x expansion) callerMadeRoom(instr ir.Instruction, _ machine.Call) bool {
 // elements, tests the capacity or is given a buffer of known size.
 func (x expansion) appendFits(instr ir.Instruction, _ machine.Call) bool {
 	call := instr.(*ir.Call)
-	_, resliced := call.Call.Args[0].(*ir.Slice)
+	cut, resliced := call.Call.Args[0].(*ir.Slice)
+	if extra := call.Call.Args[1]; !x.env.Calls("cap") && !(resliced && !isArray(cut.X)) && !x.mayBeShort(extra) && x.sizeOfElement(call.Type()) != 0 {
+		return false
+	}
 	return (x.Pkg.Tier() != source.Standard || resliced || x.env.MayBeBounded(call.Call.Args[0]) || x.env.Value(call.Call.Args[1]).Nil == constprop.IsNil) &&
 		x.env.AppendFits(call)
+}
+
+func isArray(addr ir.Value) bool {
+	_, ok := typeid.Deref(addr.Type()).Underlying().(*types.Array)
+	return ok
+}
+
+// mayBeShort reports whether a bound on the length of v is worth seeking. Most proofs without one would be
+// long, and fail.
+func (x expansion) mayBeShort(v ir.Value) bool {
+	known := x.env.Value(v)
+	_, isResult := v.(*ir.Call)
+	return known.Const != nil || known.Nil == constprop.IsNil || isResult || x.env.MayBeBounded(v)
+}
+
+// sizeOfElement is sizeOf for the elements of a slice.
+func (x expansion) sizeOfElement(t types.Type) int64 {
+	if slice, ok := typeid.Core(t).(*types.Slice); ok {
+		return x.sizeOf(slice.Elem())
+	}
+	return -1
 }
 
 // callFits is for a call of strconv.AppendInt or its kin, with room for the longest output.
@@ -154,6 +178,9 @@ func (x expansion) callsMakeMap(made *ir.MakeMap) bool {
 }
 
 func (x expansion) stringFits(instr ir.Instruction, c machine.Call) bool {
+	if from, ok := instr.(*ir.Convert); ok && x.sizeOfElement(from.X.Type()) > 0 && !x.mayBeShort(from.X) {
+		return false
+	}
 	return x.env.Prover().StringFits(instr, c.StackBuffer())
 }
 
@@ -165,8 +192,7 @@ func (x expansion) makeFits(instr ir.Instruction, c machine.Call) bool {
 func (x expansion) hasNoSize(instr ir.Instruction, _ machine.Call) bool {
 	switch instr := instr.(type) {
 	case *ir.MakeSlice:
-		slice, ok := instr.Type().Underlying().(*types.Slice)
-		return ok && x.sizeOf(slice.Elem()) == 0
+		return x.sizeOfElement(instr.Type()) == 0
 	case *ir.Alloc:
 		return x.sizeOf(typeid.Deref(instr.Type())) == 0
 	}

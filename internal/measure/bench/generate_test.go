@@ -169,3 +169,65 @@ func packages(n int) module {
 	}
 	return m
 }
+
+// counters is n packages of functions that each call the next twice, with a counter and with a constant.
+func counters(n int) module {
+	const perPackage = 50
+	m := newModule()
+	m.program("p0.F0", "p0")
+	for p := range n {
+		path, last := fmt.Sprintf("p%d/p.go", p), fmt.Sprintf("p%d.F0(w, ", p+1)
+		if p+1 < n {
+			m.header(path, fmt.Sprint("p", p), fmt.Sprint("p", p+1))
+		} else {
+			m.header(path, fmt.Sprint("p", p))
+			last = "w.Spawn("
+		}
+		for f := range perPackage {
+			next := fmt.Sprintf("F%d(w, ", f+1)
+			if f+1 == perPackage {
+				next = last
+			}
+			m.printf(path, "\n//go:noinline\nfunc F%d(w *world.World, n int) {\n%sn+1)\nif n > 3 {\n%s%d)\n}\n}\n", f, next, next, f)
+		}
+	}
+	return m
+}
+
+// interpreter is n types that each call one method of any other.
+func interpreter(n int) module {
+	m := newModule()
+	path := m.program("root.eval")
+	m.printf(path, "\ntype node interface{ eval(*world.World, int) }\n\nvar root node\n\nfunc init() { root = parse(len(world.New().Queue)) }\n")
+	var cases strings.Builder
+	for i := range n {
+		m.printf(path, "\ntype t%d struct{ a, b node }\n\nfunc (t *t%d) eval(w *world.World, n int) {\nt.a.eval(w, n+1)\nt.b.eval(w, n+1)\nw.Spawn(n)\n}\n", i, i)
+		fmt.Fprintf(&cases, "case %d:\nreturn &t%d{parse(k - 1), parse(k - 2)}\n", i, i)
+	}
+	m.printf(path, "\nfunc parse(k int) node {\nswitch k {\n%s}\nreturn nil\n}\n", &cases)
+	return m
+}
+
+// encoder is one function with n conditional appends.
+func encoder(n int) module {
+	m := newModule()
+	path := m.program("w.Spawn(n); encode")
+	m.printf(path, "\nvar out []byte\n\n//hot:frame steady\nfunc Encode(set *[64]bool) {\nb := out[:0]\n")
+	for i := range n {
+		m.printf(path, "if set[%d] {\nb = append(b, %d)\n}\n", i%64, i%256)
+	}
+	m.printf(path, "out = b\n}\n\nfunc encode(*world.World, int) {}\n")
+	return m
+}
+
+// callbacks is n func literals that are passed to one function.
+func callbacks(n int) module {
+	m := newModule()
+	path := m.program("all")
+	m.printf(path, "\n//go:noinline\nfunc each(n int, f func(int)) { f(n) }\n\nfunc all(w *world.World, n int) {\n")
+	for i := range n {
+		m.printf(path, "each(n, func(k int) { w.Spawn(k + %d) })\n", i)
+	}
+	m.printf(path, "}\n")
+	return m
+}

@@ -16,6 +16,10 @@ var shapes = []struct {
 	{"roots", roots, 1000, func(n int) int { return n }},
 	{"chain", chain, 1000, func(n int) int { return n }},
 	{"diamonds", diamonds, 500, func(n int) int { return 2*n - 1 }},
+	{"counters", counters, 20, func(n int) int { return 50 * n }},
+	{"interpreter", interpreter, 50, func(n int) int { return n }},
+	{"encoder", encoder, 200, func(int) int { return 1 }},
+	{"callbacks", callbacks, 300, func(n int) int { return n + 2 }},
 }
 
 // lint checks a generated module, and fails unless all of it was walked to its one finding.
