@@ -43,7 +43,7 @@ func (s *Searcher) call(r *Result, v *Visit, it *sites.Item, at state) *call {
 	}
 	leaves := false
 	for _, e := range targets.Edges {
-		if s.Prog.IsOwn(e.Body.Of.Pkg) && program.HasSource(e.Body.Of) {
+		if s.Prog.IsOwn(e.Body.Of.Pkg) && program.HasSource(e.Body.Of) && (it.In.Body == nil || s.policy.Tolerates(e.Body.Of) == nil) {
 			c.flags |= s.cross(r, Visit{state: at, Root: v.Root, From: v, Via: it}, e)
 		} else {
 			leaves = true
@@ -75,7 +75,7 @@ func (s *Searcher) call(r *Result, v *Visit, it *sites.Item, at state) *call {
 		take(s.library.Callbacks(it, c.witness.Class, at.mildest()))
 	} else if at.steady && (verdict.Flags&summary.Milder != 0 || at.class > finding.Always) {
 		rest := s.library.Check(c.entry, finding.OnError, finding.OnError)
-		if c.witness = rest.Witness; c.witness != nil {
+		if c.witness, c.flags = rest.Witness, c.flags|rest.Flags&summary.Tolerated; c.witness != nil {
 			c.witness = s.library.Classed(c.witness, max(at.class, finding.Amortized))
 		}
 	}

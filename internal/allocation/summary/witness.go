@@ -175,8 +175,9 @@ func (s *search) edges(v *visit) {
 	}
 }
 
+// isOwn reports whether an edge leads into the user's code. An engine that they tolerate is a library wherever it lies.
 func (l *Library) isOwn(e *sites.Edge) bool {
-	return l.x.Prog.IsOwn(e.Body.Of.Pkg) && program.HasSource(e.Body.Of)
+	return l.x.Prog.IsOwn(e.Body.Of.Pkg) && program.HasSource(e.Body.Of) && l.policy.Tolerates(e.Body.Of) == nil
 }
 
 // waiverOf returns the cold or the trust that covers the code behind an edge, and whether it ends the search.
