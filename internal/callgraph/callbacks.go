@@ -179,7 +179,11 @@ func (c *callbacks) addSource(fn *ir.Function) {
 	if c.sources[fn] || c.isOwn(fn) || fn.Source() == nil {
 		return
 	}
-	c.sources[fn] = true
+	if c.sources[fn] = true; fn.Parent() != nil && c.prog.Source.PackageOf(fn).Path == "iter" { // next and stop switch to it
+		for _, sibling := range fn.Parent().AnonFuncs {
+			c.addSource(sibling)
+		}
+	}
 	for _, f := range c.prog.Compiled(fn) {
 		c.addFunc(f)
 	}

@@ -184,7 +184,9 @@ func (x indexer) addOperand(operand *ir.Value, instr ir.Instruction) {
 			}
 		}
 		if closure, ok := instr.(*ir.MakeClosure); ok && operand == &closure.Fn {
-			x.funcValues = append(x.funcValues, use{closure, closure})
+			if !isOnlyCalled(closure) {
+				x.funcValues = append(x.funcValues, use{closure, closure})
+			}
 		} else if call, isCall := instr.(ir.CallInstruction); !isCall || operand != &call.Common().Value {
 			x.funcValues = append(x.funcValues, use{v, instr})
 		}
@@ -233,4 +235,12 @@ func comesFromStandard(v ir.Value, src *source.Program) bool {
 		}
 	}
 	return from != nil && from.Pkg() != nil && src.Package(from.Pkg().Path()).Tier() == source.Standard
+}
+
+// isOnlyCalled reports whether a closure is never a value, as in a go statement.
+func isOnlyCalled(closure *ir.MakeClosure) bool {
+	return !slices.ContainsFunc(*closure.Referrers(), func(instr ir.Instruction) bool {
+		call, ok := instr.(ir.CallInstruction)
+		return !ok || slices.Contains(call.Common().Args, ir.Value(closure))
+	})
 }

@@ -161,7 +161,7 @@ func (x *Expander) MayCallBack(it *Item) bool {
 	switch {
 	case !it.IsCall():
 		return false
-	case !isCall || it.In.Func.Env.Types.Any(x.Graph.HasOwnMethods) || x.Graph.HandsOnCallback(call):
+	case !isCall || it.In.Pkg.Path == "iter" || it.In.Func.Env.Types.Any(x.Graph.HasOwnMethods) || x.Graph.HandsOnCallback(call):
 		return true
 	case it.IsDynamic() && call.Common().StaticCallee() != nil: // it is deferred
 		return x.Graph.MayCallBack(it.In.Body)

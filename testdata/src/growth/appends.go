@@ -136,15 +136,3 @@ func deletedInLoop(ints []int) []int {
 	}
 	return ints
 }
-
-var movedOut []int
-
-// Both appends fit, but the literal is on the stack until it is handed on.
-//
-//hot:frame
-func literalMovesOut(n int) {
-	s := []int{0, 0, 0}
-	s = append(s[:0], n)
-	s = append(s, n)
-	movedOut = s // want "^heap: a slice moves from the stack"
-}

@@ -85,6 +85,7 @@ func main() {
 	c <- viaChannel
 	received(c)
 	reflected(new(saved))
+	go func(n uint8) { c <- nil }(1) // it is never a value, so no guess takes it
 	hidden := viaCast
 	cast(unsafe.Pointer(&hidden))
 }
