@@ -110,7 +110,7 @@ func (o *options) validate() error {
 		return fmt.Errorf("-format is text, json, sarif or github, not %q", o.format)
 	case (o.lsp || o.watch) && (o.fix || o.updateBaseline):
 		return errors.New("-lsp and -watch write no files, so they cannot go with -fix or -update-baseline")
-	case o.lsp && (o.watch || o.format != "text" || o.report || o.diff || o.explained.IsValid()):
+	case o.lsp && (o.watch || o.top > 0 || o.format != "text" || o.report || o.diff || o.explained.IsValid()):
 		return errors.New("-lsp speaks only to an editor, so it cannot go with -watch or a flag that says what to print")
 	case o.modules && len(o.patterns) > 0:
 		return fmt.Errorf("-modules checks every package of every module, so it takes no %s", o.patterns[0])

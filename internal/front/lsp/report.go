@@ -35,6 +35,7 @@ type report struct {
 	failedAt token.Position // the first place that failure names, if any
 }
 
+// newReport returns buildgraph.ErrChanged if the texts that it reads may not be those that were checked.
 func newReport(result *checker.Result, folder string, settings Settings) (*report, error) {
 	r := &report{
 		findings: result.Findings, numFresh: len(result.Findings), roots: result.Roots, hot: result.Hot,

@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -196,16 +197,20 @@ func (w *workspace) run(ctx context.Context, u *unit) (r *report, err error) {
 			return nil, fmt.Errorf("the profile: %w", err)
 		}
 	}
-	var result *checker.Result
-	err = w.selfCheck.Guard(ctx, u.config, func(config buildgraph.Config) (err error) {
-		o.Config = config
-		result, err = u.checker.Check(ctx, o)
-		return err
-	})
-	if err != nil {
-		return nil, err
+	for {
+		var result *checker.Result
+		err = w.selfCheck.Guard(ctx, u.config, func(config buildgraph.Config) (err error) {
+			o.Config = config
+			result, err = u.checker.Check(ctx, o)
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+		if r, err := newReport(result, u.folder, w.settings); !errors.Is(err, buildgraph.ErrChanged) {
+			return r, err
+		}
 	}
-	return newReport(result, u.folder, w.settings)
 }
 
 // explain adds why values escape. The findings stand without it, so a failure is only logged.
