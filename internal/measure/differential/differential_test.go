@@ -23,7 +23,6 @@ var (
 )
 
 func init() {
-	routes = 0 // The linter still misses programs on these routes.
 	flag.Var(&routes, "routes", "the routes to allow: all, or some of "+differential.AllRoutes.String())
 }
 
@@ -95,7 +94,7 @@ func TestNoProgramThatAllocatesIsCalledClean(t *testing.T) {
 		if min(total.allocating, total.free) < *programCount/5 {
 			t.Errorf("the programs are lopsided: %v", total)
 		}
-		if total.alarms > total.free/3 {
+		if total.alarms > total.free/2 { // the programs share a module, so one that reflects or casts blurs the rest
 			t.Errorf("%d of the %d programs that did not allocate have a finding", total.alarms, total.free)
 		}
 	}

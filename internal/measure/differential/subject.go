@@ -193,7 +193,13 @@ var concurrencyForms = []form{
 	{"var Count# atomic.Int64", "Count#.Add(1)"},
 }
 
-func (g *generator) library() string { return pick(g, libraryCalls...) }
+func (g *generator) library() string {
+	call := pick(g, libraryCalls...)
+	if g.Steady && strings.Contains(call, "Atoi") { // it allocates on an error path, which steady tolerates
+		return libraryCalls[0]
+	}
+	return call
+}
 
 var libraryCalls = []string{
 	"s.Sum += len(strconv.Itoa(s.N * 100))",
