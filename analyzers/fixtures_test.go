@@ -14,7 +14,7 @@ import (
 // allocationFixtures names the folders of testdata/src that hold allocations and directives.
 var allocationFixtures = []string{
 	"arguments", "boxing", "callees", "classes", "closures", "contracts", "directives", "funcvalues",
-	"generics", "growth", "heap", "interfaces", "iterators", "panics", "stdlib", "text", "waivers",
+	"generics", "growth", "hard", "heap", "interfaces", "iterators", "panics", "stdlib", "text", "waivers",
 }
 
 func TestFixtures(t *testing.T) {

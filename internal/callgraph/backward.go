@@ -82,16 +82,16 @@ func (t trace) stepBack(v ir.Value) {
 	case *ir.Next:
 		t.back(v.Iter, v)
 	case *ir.Convert:
-		t.loseToUnsafe(v.Parent(), v.Type())
+		t.loseToUnsafe(v, v.Type())
 	default:
 		t.lose(v.Parent())
 	}
 }
 
 // loseToUnsafe notes that memory of a type goes through unsafe.Pointer. Generic and standard code is taken
-// to put back what it took, so that a guess by type holds.
-func (t trace) loseToUnsafe(within *ir.Function, typ types.Type) {
-	if t.lose(within); t.tierOf(within) != source.Standard && !typeid.IsGeneric(typ) {
+// to put back what it took, so that a guess by type holds, unless it plainly does not.
+func (t trace) loseToUnsafe(c *ir.Convert, typ types.Type) {
+	if t.lose(c.Parent()); t.tierOf(c.Parent()) != source.Standard && (!typeid.IsGeneric(typ) || isReinterpreted(c)) {
 		t.add(cast)
 	}
 }

@@ -99,7 +99,7 @@ func (t trace) stepForward(v ir.Value, instr ir.Instruction) {
 		t.forward(instr.(ir.Value))
 	case *ir.BinOp, *ir.BlankStore, *ir.ConstantSwitch, *ir.FieldAddr, *ir.Field: // a field is a location of its own
 	case *ir.Convert:
-		t.loseToUnsafe(instr.Parent(), v.Type())
+		t.loseToUnsafe(instr, v.Type())
 	default:
 		t.lose(instr.Parent())
 	}

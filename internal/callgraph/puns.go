@@ -25,11 +25,39 @@ func (g *Graph) punsOf(pkg *source.Package) map[string]bool {
 			if c, ok := instr.(*ir.Convert); ok {
 				if addPunned(idx.punned, c.Type()); pkg.Tier() != source.Standard {
 					addPunned(idx.punned, c.X.Type())
+					if field, ok := c.X.(*ir.FieldAddr); ok && slices.ContainsFunc(*c.Referrers(), isArithmetic) {
+						addPunned(idx.punned, field.X.Type())
+					}
 				}
 			}
 		}
 	}
 	return idx.punned
+}
+
+// isArithmetic reports whether a use of an unsafe.Pointer may move it to another field.
+func isArithmetic(use ir.Instruction) bool {
+	v, ok := use.(ir.Value)
+	if !ok {
+		return false
+	}
+	basic, ok := v.Type().Underlying().(*types.Basic)
+	return ok && (basic.Kind() == types.Uintptr || basic.Kind() == types.UnsafePointer)
+}
+
+// isReinterpreted reports whether a conversion is half of a cast from one pointer type straight to another.
+func isReinterpreted(c *ir.Convert) bool {
+	differ := func(first, second *ir.Convert) bool {
+		from, to := first.X.Type(), second.Type()
+		return typeid.Deref(from) != from && typeid.Deref(to) != to && !types.Identical(from, to)
+	}
+	if first, ok := c.X.(*ir.Convert); ok {
+		return differ(first, c)
+	}
+	return slices.ContainsFunc(*c.Referrers(), func(use ir.Instruction) bool {
+		second, ok := use.(*ir.Convert)
+		return ok && differ(c, second)
+	})
 }
 
 // addPunned adds the structs that lie in the memory behind a pointer, at any depth.

@@ -39,6 +39,9 @@ func (t trace) reflectedOn(f Field, home *source.Package) {
 		if does = close; close&machine.Addresses == 0 {
 			return
 		}
+		if home.Tier() == source.User { // the address is enough to store through
+			does |= machine.Stores
+		}
 	case f.holds&holdsFuncs != 0 && home.Tier() != source.User:
 		does = close
 	case f.holds&holdsFuncs != 0: // the standard library's decoders make no func values

@@ -129,6 +129,9 @@ func (s *Searcher) followLost(r *Result, v *Visit, it *sites.Item, at state) {
 func (s *Searcher) cross(r *Result, next Visit, e *sites.Edge) (flags summary.Flags) {
 	callee, isMark := e.Body.Of, next.Via.In.Body == nil && len(next.Detour) == 0
 	under := next.waiver
+	if in := next.Via.In.Body; under != nil && !under.cold && e.Dynamic && e.Guess == nil && in != nil && in.Of.Pkg != callee.Pkg && next.scope.Trust(in.Of) != nil {
+		under = nil // a callback from a trusted package of the user's, as from a library
+	}
 	waive := func(d *directive.Placed, cold bool) {
 		r.Waivers, flags = append(r.Waivers, d), summary.Waived
 		under = s.waive(under, next.Via, finding.Allocations, cold)

@@ -86,16 +86,16 @@ func (x expansion) offPath(instr ir.Instruction) Reason {
 	return 0
 }
 
-// isRecovered reports whether the user's code recovers from a panic that an instruction leads to.
+// isRecovered reports whether code outside the standard library recovers from a panic that an instruction leads to.
 func (x expansion) isRecovered(instr ir.Instruction) bool {
-	_, isDeferred := instr.(*ir.Defer)
-	return x.recovers || x.Own && !isDeferred && x.env.Fn.Recover != nil && x.defersRecovery()
+	return x.recovers || (x.Own || x.Pkg.Tier() != source.Standard) && x.env.Fn.Recover != nil && x.defersRecovery(instr)
 }
 
-func (x expansion) defersRecovery() bool {
+// defersRecovery reports whether a deferred call, other than the one that panics, recovers.
+func (x expansion) defersRecovery(panics ir.Instruction) bool {
 	return slices.ContainsFunc(x.linesOf(x.env.Fn).unseen, func(instr ir.Instruction) bool {
 		d, ok := instr.(*ir.Defer)
-		if !ok || !x.env.IsLive(d.Block()) {
+		if !ok || instr == panics || !x.env.IsLive(d.Block()) {
 			return false
 		}
 		if fn := d.Call.StaticCallee(); fn != nil && x.Prog.Source.PackageOf(fn).Tier() == source.Standard {

@@ -33,14 +33,7 @@ func (x expansion) handOver(it *Item) {
 	d := x.newDispatcher(x.env.Fn, nil)
 	d.like.memory = steady.RootMemory
 	for _, sent := range sentBy(it.Instr) {
-		t := x.env.Types.Apply(sent.Type())
-		if !typeid.IsFunc(t) {
-			d.callFieldsOf(t, sent, x.env)
-			continue
-		}
-		for _, choice := range x.env.Choices(sent) {
-			d.callValue(choice, typeid.Signature(t))
-		}
+		d.callSent(x.env.Types.Apply(sent.Type()), sent, callgraph.ValueOrigin(sent), x.env)
 	}
 	d.Complete = false // it may never be received
 	it.targets, it.site = d.Targets, d.site
@@ -64,33 +57,44 @@ func (d *dispatcher) callValue(v constprop.Value, sig *types.Signature) {
 	}
 }
 
-// callFieldsOf adds the func values in a struct, or in the one that t points to, and in the structs within.
-// The value may be nil.
-func (d *dispatcher) callFieldsOf(t types.Type, v ir.Value, env *constprop.Env) {
-	s := typeid.Struct(t)
-	if named, ok := types.Unalias(typeid.Deref(t)).(*types.Named); s == nil || ok && d.Prog.Source.Package(named.Obj().Pkg().Path()).Tier() == source.Standard {
+// callSent adds the func values in something of type t: in its elements and its fields, but behind a pointer
+// in a field only if that is embedded. An interface with one method stands for a func. The value may be nil.
+func (d *dispatcher) callSent(t types.Type, v ir.Value, from callgraph.Origin, env *constprop.Env) {
+	if boxed, ok := v.(*ir.MakeInterface); ok && types.Identical(t.Underlying(), types.Universe.Lookup("any").Type().Underlying()) {
+		d.callSent(env.Types.Apply(boxed.X.Type()), boxed.X, callgraph.ValueOrigin(boxed.X), env)
 		return
 	}
-	literal, _ := v.(*ir.CompositeValue)
-	for i := range s.NumFields() {
-		var part ir.Value
-		if literal != nil {
-			part = literal.Values[i]
+	named, isNamed := types.Unalias(t).(*types.Named)
+	isStandard := isNamed && (named.Obj().Pkg() == nil || d.Prog.Source.Package(named.Obj().Pkg().Path()).Tier() == source.Standard)
+	if v == nil && !d.first([2]any{from, typeid.Of(t)}) || isStandard && !typeid.IsFunc(t) {
+		return
+	}
+	switch u := typeid.Core(t).Underlying().(type) {
+	case *types.Signature:
+		if v == nil {
+			d.callValue(constprop.Value{Origin: from}, u)
+			break
 		}
-		field := s.Field(i).Type()
-		if list, ok := field.Underlying().(interface{ Elem() types.Type }); ok && typeid.IsFunc(list.Elem()) {
-			field, part = list.Elem(), nil
+		for _, choice := range env.Choices(v) {
+			d.callValue(choice, u)
 		}
-		switch _, isStruct := field.Underlying().(*types.Struct); {
-		case isStruct:
-			d.callFieldsOf(field, part, env)
-		case !typeid.IsFunc(field):
-		case part == nil:
-			d.callValue(constprop.Value{Origin: callgraph.FieldOrigin(t, i)}, typeid.Signature(field))
-		default:
-			for _, choice := range env.Choices(part) {
-				d.callValue(choice, typeid.Signature(field))
+	case *types.Interface:
+		if u.NumMethods() == 1 && u.Method(0).Name() != "String" && !typeid.IsParam(t) {
+			d.call(d.Graph.Types(from, u, u.Method(0), d.within), u.Method(0))
+		}
+	case *types.Struct:
+		literal, _ := v.(*ir.CompositeValue)
+		for i := range u.NumFields() {
+			var part ir.Value
+			if literal != nil {
+				part = literal.Values[i]
+			}
+			if field := u.Field(i); field.Embedded() || typeid.Struct(field.Type()) == nil || typeid.Deref(field.Type()) == field.Type() {
+				d.callSent(field.Type(), part, callgraph.FieldOrigin(t, i), env)
 			}
 		}
+	case *types.Chan: // what is sent on that is checked where it is
+	case interface{ Elem() types.Type }:
+		d.callSent(u.Elem(), nil, from, env)
 	}
 }

@@ -76,12 +76,15 @@ func (x *Expander) addPassed(p *Passed, v ir.Value, env *constprop.Env) {
 	iface, _ := v.Type().Underlying().(*types.Interface)
 	sig := typeid.Signature(v.Type())
 	if sig == nil && iface == nil {
+		if list, ok := v.Type().Underlying().(*types.Slice); ok {
+			x.addHeld(p, list.Elem(), callgraph.ValueOrigin(v), env.Fn, 0)
+		}
 		return
 	}
 	for _, choice := range env.Choices(v) {
 		addFunc(choice)
 		addFunc(innerOf(choice))
-		x.addPassedType(p, choice.Type, 0)
+		x.addPassedType(p, choice.Type, env.Fn, 0)
 		answer := new(callgraph.Answer)
 		switch {
 		case !choice.HasOrigin():
@@ -94,7 +97,7 @@ func (x *Expander) addPassed(p *Passed, v ir.Value, env *constprop.Env) {
 		}
 		for _, t := range answer.Targets {
 			addFunc(constprop.Value{Func: t.Func, Closure: t.Closure})
-			if x.addPassedType(p, t.Type, 0); t.Impl != nil && t.Impl.Pkg != nil && x.Prog.IsOwn(t.Impl.Pkg) {
+			if x.addPassedType(p, t.Type, env.Fn, 0); t.Impl != nil && t.Impl.Pkg != nil && x.Prog.IsOwn(t.Impl.Pkg) {
 				_, name, _ := t.Impl.TypeOrigin()
 				p.impls = append(p.impls, t.Impl.Pkg.Path+"."+name)
 			}
@@ -103,8 +106,8 @@ func (x *Expander) addPassed(p *Passed, v ir.Value, env *constprop.Env) {
 }
 
 // addPassedType adds a type, which may be nil, and those that reflection finds in its elements and exported fields.
-func (x *Expander) addPassedType(p *Passed, t types.Type, depth int) {
-	if t == nil || depth == 4 {
+func (x *Expander) addPassedType(p *Passed, t types.Type, within *ir.Function, depth int) {
+	if t == nil || depth >= 4 {
 		return
 	}
 	if x.Graph.HasOwnMethods(t) && !types.IsInterface(t) {
@@ -112,16 +115,28 @@ func (x *Expander) addPassedType(p *Passed, t types.Type, depth int) {
 	}
 	switch u := typeid.Deref(t).Underlying().(type) {
 	case *types.Struct:
-		for f := range u.Fields() {
-			if f.Exported() {
-				x.addPassedType(p, f.Type(), depth+1)
+		for i := range u.NumFields() {
+			if f := u.Field(i); f.Exported() {
+				x.addPassedType(p, f.Type(), within, depth+1)
+				if x.Prog.IsOwn(x.Prog.Source.Package(f.Pkg().Path()).Package) {
+					x.addHeld(p, f.Type(), callgraph.FieldOrigin(t, i), within, depth+1)
+				}
 			}
 		}
 	case *types.Map:
-		x.addPassedType(p, u.Key(), depth+1)
-		x.addPassedType(p, u.Elem(), depth+1)
+		x.addPassedType(p, u.Key(), within, depth+1)
+		x.addPassedType(p, u.Elem(), within, depth+1)
 	case interface{ Elem() types.Type }:
-		x.addPassedType(p, u.Elem(), depth+1)
+		x.addPassedType(p, u.Elem(), within, depth+1)
+	}
+}
+
+// addHeld adds the types that are traced to an origin, if its type t is an interface.
+func (x *Expander) addHeld(p *Passed, t types.Type, from callgraph.Origin, within *ir.Function, depth int) {
+	if typeid.IsInterface(t) {
+		for _, held := range x.Graph.Boxed(from, within).Targets {
+			x.addPassedType(p, held.Type, within, depth+1)
+		}
 	}
 }
 

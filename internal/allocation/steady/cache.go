@@ -26,9 +26,22 @@ func (f *Func) cacheMiss(test controlflow.Test) (guards []guard) {
 		adds := func(w write) bool {
 			return w.at == at && (w.isInsert && (!needsValue || f.makes(w, StaysSet)) || w.isAppend())
 		}
-		guards = append(guards, guard{assuming(CacheMiss, at, invariant), inLineWith(test.Arm, func(instr ir.Instruction) bool { return f.mayWrite(instr, 0, adds) })})
+		covers := inLineWith(test.Arm, func(instr ir.Instruction) bool { return f.mayWrite(instr, 0, adds) })
+		if isLookup(test) && f.prog.Source.PackageOf(f.Env.Fn).Tier() == source.User { // a cache that can be full is none
+			covers = f.alwaysWith(test.Arm, adds)
+		}
+		guards = append(guards, guard{assuming(CacheMiss, at, invariant), covers})
 	}
 	return guards
+}
+
+func isLookup(test controlflow.Test) bool {
+	subject, _ := test.Subject()
+	if part, ok := subject.(*ir.Extract); ok {
+		subject = part.Tuple
+	}
+	_, ok := subject.(*ir.MapLookup)
+	return ok
 }
 
 // searchedBy returns the containers in which a test has not found something, and whether it takes a zero
@@ -148,7 +161,7 @@ func (f *Func) freeList(test controlflow.Test) []guard {
 	takes := func(instr ir.Instruction) bool {
 		return slices.ContainsFunc(l.directWrites(instr), func(w write) bool { return w.at == at && l.isTakenFrom(w) })
 	}
-	return []guard{{assuming(PoolMiss, at, IsRefilled), func(_ *ir.BasicBlock, instr ir.Instruction) bool {
+	return []guard{{Claim{PoolMiss, []Assumption{{at, IsRefilled}, {at, KeepsEntries}}}, func(_ *ir.BasicBlock, instr ir.Instruction) bool {
 		made, ok := instr.(ir.Value)
 		other := test.Arm.Preds[0].Succs[1-slices.Index(test.Arm.Preds[0].Succs, test.Arm)]
 		if !ok || !isSpare(made, spare) || len(other.Preds) != 1 {

@@ -68,7 +68,7 @@ type Invariant uint8
 const (
 	KeepsCapacity Invariant = 1 << iota
 	KeepsLength
-	KeepsEntries // nothing is deleted from a map
+	KeepsEntries // nothing is deleted from a map, and a list is not emptied at once
 	StaysSet     // it is not nil, zero or false
 	StaysFilled  // its length is not zero
 	StaysClear   // it is false

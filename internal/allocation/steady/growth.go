@@ -7,11 +7,15 @@ import (
 
 	"honnef.co/go/tools/go/ir"
 
+	"github.com/zeroalloc/zeroalloc/internal/controlflow"
 	"github.com/zeroalloc/zeroalloc/internal/load/source"
 )
 
 // A keeping says that what a family grows to is kept for the next frame.
-type keeping struct{ assumes []Assumption }
+type keeping struct {
+	assumes []Assumption
+	drops   map[*ir.BasicBlock]bool // from these, an ordinary path ends without keeping it
+}
 
 // Growth returns the claim of an append or of a map insert, besides those that any instruction may have.
 func (f *Func) Growth(instr ir.Instruction) []Claim {
@@ -64,7 +68,7 @@ func (f *Func) keepingOf(slice ir.Value) *keeping {
 	fs := f.familiesOf(f.Env.Fn, 0)
 	fam := fs.family(slice)
 	if buffer := lenderOf(fam, slice); buffer != nil {
-		return when(f.lasts(buffer).Outlasts(), &keeping{[]Assumption{{bufferOf(buffer), KeepsCapacity}}})
+		return when(f.lasts(buffer).Outlasts(), &keeping{assumes: []Assumption{{bufferOf(buffer), KeepsCapacity}}})
 	}
 	k, ok := f.kept[fam]
 	if !ok {
@@ -73,7 +77,40 @@ func (f *Func) keepingOf(slice ir.Value) *keeping {
 		}
 		f.kept[fam] = k
 	}
-	return when(fs.isKept[slice], k)
+	call, isCall := slice.(*ir.Call)
+	return when(fs.isKept[slice] && k != nil && !(isCall && k.drops[call.Block()]), k)
+}
+
+// dropping returns the blocks of the user's code from which the function can return, other than with an error,
+// and pass no destination of a family. A test of the slice's own size may decide that.
+func (f *Func) dropping(fs *families, fam *family) map[*ir.BasicBlock]bool {
+	if f.prog.Source.PackageOf(f.Env.Fn).Tier() != source.User {
+		return nil
+	}
+	drops, keeps := map[*ir.BasicBlock]bool{}, map[*ir.BasicBlock]bool{}
+	for _, instr := range fam.destinations {
+		keeps[instr.Block()] = true
+	}
+	var visit func(*ir.BasicBlock)
+	visit = func(b *ir.BasicBlock) {
+		if drops[b] || keeps[b] || !f.Env.IsLive(b) || f.isErrorPath(b) {
+			return
+		}
+		drops[b] = true
+		for _, pred := range b.Preds {
+			isBySize := false
+			if branch, ok := pred.Control().(*ir.If); ok && !controlflow.InLoop(pred) {
+				eachOperand(branch.Cond, func(v ir.Value) { isBySize = isBySize || fs.of[v] == fam })
+			}
+			if !isBySize {
+				visit(pred)
+			}
+		}
+	}
+	for b := range f.Env.Fn.Returns() {
+		visit(b)
+	}
+	return drops
 }
 
 // lenderOf returns the bytes.Buffer whose AvailableBuffer a slice is grown from, if it is then written to that.
@@ -94,13 +131,13 @@ func bufferOf(buffer ir.Value) Location { return fieldLocation(buffer.Type(), 0)
 
 func (f *Func) keepingOfFamily(fs *families, fam *family) *keeping {
 	l, k := locator{f.Env.Types}, new(keeping)
-	stored, returned, isKept := map[Location]bool{}, false, false
+	stored, returned, isKept := map[Location][]ir.Value{}, false, false
 	for _, instr := range fam.destinations {
 		switch instr := instr.(type) {
 		case *ir.Store:
-			stored[l.at(instr.Addr)] = true
+			stored[l.at(instr.Addr)] = append(stored[l.at(instr.Addr)], instr.Addr)
 		case *ir.MapUpdate:
-			stored[l.elementOf(instr.Map)] = true
+			stored[l.elementOf(instr.Map)] = append(stored[l.elementOf(instr.Map)], instr.Map)
 		default:
 			returned = true
 		}
@@ -111,11 +148,13 @@ func (f *Func) keepingOfFamily(fs *families, fam *family) *keeping {
 		}
 		at, from := l.source(origin)
 		_, isCaptured := from.(*ir.FreeVar)
+		goesBack := from != nil && slices.ContainsFunc(stored[at], func(to ir.Value) bool { return mayBeSame(to, from) })
+		goesBack = goesBack && keepsKey(origin, fam)
 		switch p, isParameter := origin.(*ir.Parameter); {
 		case isParameter && returned && f.memory.keeps(p):
-		case from != nil && stored[at] && f.lasts(from).Outlasts():
+		case goesBack && f.lasts(from).Outlasts():
 			k.assumes = append(k.assumes, Assumption{at, KeepsCapacity})
-		case isCaptured && stored[at] && f.lasts(from).holdsOnlyLasting(): // its maker keeps it
+		case isCaptured && goesBack && f.lasts(from).holdsOnlyLasting(): // its maker keeps it
 		case fs.isEnlargement(origin):
 			continue
 		default:
@@ -123,7 +162,22 @@ func (f *Func) keepingOfFamily(fs *families, fam *family) *keeping {
 		}
 		isKept = true
 	}
+	if isKept {
+		k.drops = f.dropping(fs, fam)
+	}
 	return when(isKept, k)
+}
+
+// keepsKey reports whether a slice that is looked up in a map is stored under the same key.
+func keepsKey(origin ir.Value, fam *family) bool {
+	if part, ok := origin.(*ir.Extract); ok {
+		origin = part.Tuple
+	}
+	lookup, ok := origin.(*ir.MapLookup)
+	return !ok || slices.ContainsFunc(fam.destinations, func(instr ir.Instruction) bool {
+		update, ok := instr.(*ir.MapUpdate)
+		return ok && mayBeSame(update.Key, lookup.Index)
+	})
 }
 
 // source returns the location that v is read from, and its address or map, which is nil if it is not read.

@@ -95,7 +95,7 @@ func (f *Func) resize(test controlflow.Test) (guards []guard) {
 	l := locator{f.Env.Types}
 	if at, from := l.source(small.slice); from != nil && f.lasts(from).Outlasts() {
 		replaces := func(w write) bool {
-			return w.at == at && w.value != nil && (w.inCallee || small.isMetBy(w.value)) && !w.isOnlyResliced()
+			return w.at == at && w.isThrough(from) && w.value != nil && (w.inCallee || small.isMetBy(w.value)) && !w.isOnlyResliced()
 		}
 		guards = append(guards, guard{assuming(Resize, at, invariant), inLineWith(test.Arm, func(instr ir.Instruction) bool { return f.mayWrite(instr, 0, replaces) })})
 	}
@@ -138,22 +138,27 @@ func (f *Func) firstUse(test controlflow.Test) []guard {
 	if from == nil || isMap(from.Type()) || !f.lasts(from).Outlasts() || slices.ContainsFunc(test.Arm.Preds[0].Succs, f.flow.NeverReturns) {
 		return nil
 	}
-	satisfies := func(w write) bool { return w.at == at && f.makes(w, invariant) }
-	return []guard{{assuming(FirstUse, at, invariant), func(b *ir.BasicBlock, _ ir.Instruction) bool {
-		for ; !f.alwaysWrites(b, 0, satisfies); b = b.Idom() {
-			if b == test.Arm {
+	satisfies := func(w write) bool { return w.at == at && w.isThrough(from) && f.makes(w, invariant) }
+	return []guard{{assuming(FirstUse, at, invariant), f.alwaysWith(test.Arm, satisfies)}}
+}
+
+// alwaysWith returns a test for the blocks of an arm that do not run without some write.
+func (f *Func) alwaysWith(arm *ir.BasicBlock, matches func(write) bool) func(*ir.BasicBlock, ir.Instruction) bool {
+	return func(b *ir.BasicBlock, _ ir.Instruction) bool {
+		for ; !f.alwaysWrites(b, 0, matches); b = b.Idom() {
+			if b == arm {
 				return false
 			}
 		}
 		return true
-	}}}
+	}
 }
 
 // alwaysWrites reports whether every ordinary path from start makes a write before it leaves the blocks that
 // start dominates.
 func (f *Func) alwaysWrites(start *ir.BasicBlock, depth int, matches func(write) bool) bool {
 	writes := func(instr ir.Instruction) bool {
-		if slices.ContainsFunc(f.locatorAt(depth).directWrites(instr), matches) {
+		if slices.ContainsFunc(f.locatorAt(depth).directWrites(instr), func(w write) bool { w.inCallee = depth > 0; return matches(w) }) {
 			return true
 		}
 		call, ok := instr.(ir.CallInstruction)

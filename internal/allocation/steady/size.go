@@ -18,6 +18,7 @@ type shortage struct {
 	slice    ir.Value
 	byLength bool     // and not by capacity
 	need     ir.Value // what its size is compared with
+	orEqual  bool     // a size that equals the need is too small as well
 }
 
 // tooSmall returns the shortage that a test has found, or the zero one.
@@ -30,10 +31,13 @@ func tooSmall(test controlflow.Test) shortage {
 	} else if !isOrder {
 		return shortage{}
 	}
+	op := test.Cond.(*ir.BinOp).Op
+	_, isPlain := lesser.(*ir.Call)
+	orEqual := isPlain && (!isOrder || (op == token.LEQ || op == token.GEQ) == test.Holds)
 	if slice := sizeIn(lesser, "cap", 0); slice != nil {
-		return shortage{slice, false, greater}
+		return shortage{slice, false, greater, orEqual}
 	}
-	return shortage{sizeIn(lesser, "len", 0), true, greater}
+	return shortage{sizeIn(lesser, "len", 0), true, greater, orEqual}
 }
 
 // sizeIn returns a slice with whose length or capacity an expression grows, or nil.
@@ -85,7 +89,10 @@ func (s shortage) isMetBy(v ir.Value) bool {
 func (s shortage) isMetAt(size ir.Value) bool {
 	fixed, isFixed := size.(*ir.Const)
 	need, isNeedFixed := s.need.(*ir.Const)
+	call, isCall := size.(*ir.Call)
 	switch {
+	case s.orEqual && isSame(size, s.need), isCall && source.Builtin(&call.Call) == "cap" && !s.byLength && isSame(call.Call.Args[0], s.slice):
+		return false
 	case isFixed && isNeedFixed:
 		return fixed.Value != nil && need.Value != nil && fixed.Int64() >= max(need.Int64(), 1)
 	case isNeedFixed:

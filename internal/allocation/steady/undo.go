@@ -7,8 +7,10 @@ import (
 
 	"honnef.co/go/tools/go/ir"
 
+	"github.com/zeroalloc/zeroalloc/internal/callgraph"
 	"github.com/zeroalloc/zeroalloc/internal/controlflow"
 	"github.com/zeroalloc/zeroalloc/internal/facts/constprop"
+	"github.com/zeroalloc/zeroalloc/internal/finding"
 	"github.com/zeroalloc/zeroalloc/internal/load/machine"
 	"github.com/zeroalloc/zeroalloc/internal/load/source"
 	"github.com/zeroalloc/zeroalloc/internal/load/typeid"
@@ -30,25 +32,27 @@ func (a *Analysis) Broken(assumptions []Assumption, hot Hot) (broken []Assumptio
 	if len(assumptions) == 0 {
 		return nil
 	}
-	s := scan{Analysis: a, hot: hot, homes: map[string]bool{}, seen: map[*constprop.Env]bool{}, byName: map[string]*effect{}, byType: map[typeKey]*effect{}}
+	s := scan{Analysis: a, hot: hot, homes: map[string]bool{}, seen: map[entryKey]bool{}, byName: map[string]*effect{}, byType: map[typeKey]*effect{}}
 	for _, x := range assumptions {
 		s.homes[x.Location.pkg] = true
 	}
+	s.mayRecover = slices.ContainsFunc(hot.Funcs, func(f *Func) bool { return f.Env.Fn.Recover != nil && !s.isStandard(f) })
 	for _, f := range hot.Funcs {
-		s.function(f, hot.Calls)
+		s.function(entry{Func: f}, hot.Calls)
 	}
 	for _, unread := range hot.Unread {
 		if s.matters(a.prog.Home(unread), false) {
 			for _, fn := range a.prog.SourcesUnder(unread.Body()) {
-				s.enter(fn, constprop.Context{})
+				s.enter(fn, constprop.Context{}, Claim{})
 			}
 		}
 	}
 	for i := 0; i < len(s.queue); i++ {
 		s.function(s.queue[i], nil)
 	}
+	l := ledger{&s, map[Assumption]bool{}}
 	for _, x := range assumptions {
-		if e := s.effectOn(x.Location); !a.broken[x] && (e.undoes&x.Invariant != 0 || x.Invariant == IsRefilled && !e.refills) {
+		if !a.broken[x] && !l.isKept(x) {
 			a.broken[x], broken = true, append(broken, x)
 		}
 	}
@@ -58,14 +62,17 @@ func (a *Analysis) Broken(assumptions []Assumption, hot Hot) (broken []Assumptio
 // An effect is what hot code does to a location.
 type effect struct {
 	undoes    Invariant
+	reliances []reliance
 	refills   bool
 	isAliased bool    // its address is passed on, so that it may be written as a nameless location
 	as        typeKey // for that
+	holds     string  // the type that is written there
 }
 
 func (e *effect) add(other *effect) {
 	if other != nil {
 		e.undoes, e.refills = e.undoes|other.undoes, e.refills || other.refills
+		e.reliances = append(e.reliances, other.reliances...)
 	}
 }
 
@@ -73,6 +80,7 @@ type typeKey struct {
 	typ   string
 	kind  locationKind
 	named bool
+	stray bool // written through a pointer that was kept in memory, which set-up may have aimed at anything
 }
 
 // A scan collects the effects of hot code.
@@ -80,10 +88,12 @@ type scan struct {
 	*Analysis
 	hot    Hot
 	homes  map[string]bool // the packages that declare the locations in question
-	seen   map[*constprop.Env]bool
-	queue  []*Func
+	seen   map[entryKey]bool
+	queue  []entry
 	byName map[string]*effect
 	byType map[typeKey]*effect
+
+	mayRecover bool // so a path to a panic may run in every frame
 }
 
 // effectOn joins the effects on all that may be the same memory as a location. Two names are taken for two
@@ -93,21 +103,24 @@ func (s *scan) effectOn(at Location) (all effect) {
 	all.add(own)
 	switch {
 	case at.name == "" && at.kind == pointee:
-		all.add(s.byType[typeKey{at.typ, pointee, false}])
+		all.add(s.byType[typeKey{typ: at.typ, kind: pointee}])
 		for _, e := range s.byName {
 			if e.isAliased && e.as.typ == at.typ {
 				all.add(e)
 			}
 		}
-		all.add(s.byType[typeKey{at.typ, pointee, true}])
+		all.add(s.byType[typeKey{typ: at.typ, kind: pointee, named: true}])
 	case at.name == "":
-		all.add(s.byType[typeKey{at.typ, at.kind, false}])
-		all.add(s.byType[typeKey{at.typ, at.kind, true}])
+		all.add(s.byType[typeKey{typ: at.typ, kind: at.kind}])
+		all.add(s.byType[typeKey{typ: at.typ, kind: at.kind, named: true}])
 	case at.kind != whole:
-		all.add(s.byType[typeKey{at.typ, at.kind, false}])
+		all.add(s.byType[typeKey{typ: at.typ, kind: at.kind}])
 	}
 	if own != nil && own.isAliased {
 		all.add(s.byType[own.as])
+	}
+	if own != nil && own.holds != "" {
+		all.add(s.byType[typeKey{typ: own.holds, kind: pointee, stray: true}])
 	}
 	return all
 }
@@ -123,12 +136,20 @@ func (s *scan) record(at Location, e effect) {
 	if at.name != "" {
 		s.named(at.name).add(&e)
 	}
-	if key := (typeKey{at.typ, at.kind, at.name != ""}); at.kind != whole {
-		if s.byType[key] == nil {
-			s.byType[key] = new(effect)
-		}
-		s.byType[key].add(&e)
+	if at.kind != whole {
+		s.typed(typeKey{typ: at.typ, kind: at.kind, named: at.name != ""}).add(&e)
 	}
+}
+
+func (s *scan) typed(key typeKey) *effect {
+	if s.byType[key] == nil {
+		s.byType[key] = new(effect)
+	}
+	return s.byType[key]
+}
+
+func (s *scan) isStandard(f *Func) bool {
+	return s.prog.Source.PackageOf(f.Env.Fn).Tier() == source.Standard
 }
 
 // matters reports whether unread code of a package is worth reading for its writes.
@@ -136,28 +157,50 @@ func (s *scan) matters(pkg *source.Package, isGeneric bool) bool {
 	return pkg != nil && pkg.Path != "sync" && pkg.Path != "sync/atomic" && (isGeneric || pkg.Tier() == source.User || s.homes[pkg.Path])
 }
 
-func (s *scan) enter(fn *ir.Function, c constprop.Context) {
-	if env := s.world.Env(fn, c); !s.seen[env] {
-		s.seen[env], s.queue = true, append(s.queue, s.Func(env, RootMemory))
+// An entry is a function to scan, with the claim of the call that leads to it.
+type entry struct {
+	*Func
+	under Claim
+}
+
+type entryKey struct {
+	env   *constprop.Env
+	under Assumption
+}
+
+func (s *scan) enter(fn *ir.Function, c constprop.Context, under Claim) {
+	key := entryKey{env: s.world.Env(fn, c)}
+	if under.Rule != 0 {
+		key.under = under.Assumes[0]
+	}
+	if !s.seen[key] {
+		s.seen[key], s.queue = true, append(s.queue, entry{s.Func(key.env, RootMemory), under})
 	}
 }
 
 // function records the writes of a function, and queues the callees that the search has not read.
-func (s *scan) function(f *Func, followed map[ir.Instruction]bool) {
+func (s *scan) function(e entry, followed map[ir.Instruction]bool) {
+	f := e.Func
 	defer f.Forget()
 	l := locator{f.Env.Types}
 	var operands []*ir.Value
 	for _, b := range f.Env.Fn.Blocks {
-		if !f.Env.IsLive(b) || s.flow.NeverReturns(b) {
+		if !f.Env.IsLive(b) || s.flow.NeverReturns(b) && !(s.mayRecover && s.flow.EndingOf(b) == controlflow.Panics && !s.isStandard(f)) {
 			continue
 		}
-		isSteady := sync.OnceValue(func() bool { return s.Best(f.blockClaims(b, nil)).Rule == 0 })
+		claim := sync.OnceValue(func() Claim {
+			if own := s.Best(f.blockClaims(b, nil)); e.under.Rule == 0 || own.Rule == ErrorPath {
+				return own
+			}
+			return e.under
+		})
 		for _, instr := range b.Instrs {
 			for _, w := range l.directWrites(instr) {
-				s.write(f, w, isSteady)
+				s.write(f, w, claim)
+				s.noteCopy(l, w)
 			}
 			if call, ok := instr.(ir.CallInstruction); ok && !followed[instr] {
-				s.call(f, call, isSteady)
+				s.call(f, call, claim)
 			}
 			operands = instr.Operands(operands[:0])
 			s.noteAliases(l, instr, operands)
@@ -165,19 +208,36 @@ func (s *scan) function(f *Func, followed map[ir.Instruction]bool) {
 	}
 }
 
-func (s *scan) call(f *Func, call ir.CallInstruction, isSteady func() bool) {
+func (s *scan) call(f *Func, call ir.CallInstruction, claim func() Claim) {
 	callee := f.Env.Value(call.Common().Value)
-	if _, isGo := call.(*ir.Go); isGo || callee.Func == nil || call.Common().IsInvoke() ||
-		!s.matters(s.prog.Source.PackageOf(callee.Func), len(source.TypeArgsOf(callee.Func)) > 0) || s.isCold(callee.Func) || !isSteady() {
+	var args []constprop.Value
+	if call.Common().IsInvoke() { // the compiler may have resolved it, and then the search did not
+		callee, args = constprop.Value{Func: s.methodOf(callee.Type, call.Common().Method)}, []constprop.Value{{}}
+	}
+	if _, isGo := call.(*ir.Go); isGo || callee.Func == nil ||
+		!s.matters(s.prog.Source.PackageOf(callee.Func), len(source.TypeArgsOf(callee.Func)) > 0) || s.isCold(callee.Func) {
+		return
+	}
+	if claim().Rule != 0 && (len(claim().Assumes) == 0 || s.isStandard(f)) {
 		return
 	}
 	if body := s.prog.Source.Body(callee.Func); body != nil {
-		var args []constprop.Value
 		for _, arg := range call.Common().Args {
 			args = append(args, f.Env.Value(arg))
 		}
-		s.enter(body, callee.Enter(args))
+		s.enter(body, callee.Enter(args), claim())
 	}
+}
+
+// methodOf returns the method of a type of the user's, which may be nil, for that of an interface.
+func (s *scan) methodOf(t types.Type, m *types.Func) *ir.Function {
+	if t == nil || !s.graph.HasOwnMethods(t) {
+		return nil
+	}
+	if method, _, iface := callgraph.Select(t, m); method != nil && iface == nil {
+		return s.prog.Source.Declared(method)
+	}
+	return nil
 }
 
 // noteAliases records the fields and variables whose addresses an instruction passes on.
@@ -199,17 +259,41 @@ func (s *scan) noteAliases(l locator, instr ir.Instruction, operands []*ir.Value
 	}
 }
 
+// noteCopy records that a container has got a second name, as when two buffers are swapped.
+func (s *scan) noteCopy(l locator, w write) {
+	if w.value == nil || !isSlice(w.typ) && !isMap(w.typ) {
+		return
+	}
+	if from, ok := l.holder(w.value, map[ir.Value]bool{}); ok && from != w.at {
+		elem := l.typeName(elemOf(w.typ))
+		for _, at := range []Location{from, w.at} {
+			if at.name != "" {
+				e := s.named(at.inner(element, elem).name)
+				e.isAliased, e.as = true, typeKey{typ: elem, kind: element, named: true}
+			}
+		}
+	}
+}
+
 // write records a write, and for a struct or an array those of its parts.
-func (s *scan) write(f *Func, w write, isSteady func() bool) {
+func (s *scan) write(f *Func, w write, claim func() Claim) {
 	l := locator{f.Env.Types}
 	if l.isMoved(w) {
 		return
 	}
 	e := effect{refills: w.isInsert || w.isAppend() || w.value != nil && !isSlice(w.typ) && !l.isTakenFrom(w) && isPassedIn(w.value)}
-	if kept := f.invariantsKeptBy(w); kept != keepsAll && isSteady() {
-		e.undoes = keepsAll &^ kept
+	e.refills = e.refills && claim().Rule.Class() < finding.Once
+	if undoes := keepsAll &^ f.invariantsKeptBy(w); undoes != 0 && claim().Rule == 0 {
+		e.undoes = undoes
+	} else if undoes != 0 {
+		e.reliances = []reliance{{undoes, claim().Assumes}}
 	}
 	s.record(w.at, e)
+	if _, isKeptPointer := w.addr.(*ir.Load); isKeptPointer && w.at.kind == pointee && !s.isStandard(f) {
+		s.typed(typeKey{typ: w.at.typ, kind: pointee, stray: true}).add(&e)
+	} else if w.at.name != "" && isSlice(w.typ) {
+		s.named(w.at.name).holds = l.typeName(w.typ)
+	}
 	switch t := f.Env.Types.Apply(w.typ); u := t.Underlying().(type) {
 	case *types.Struct:
 		literal, _ := w.value.(*ir.CompositeValue)
@@ -220,10 +304,10 @@ func (s *scan) write(f *Func, w write, isSteady func() bool) {
 			} else if w.value != nil && source.IsZero(w.value) {
 				part.value = ir.NewConst(nil, part.typ, nil)
 			}
-			s.write(f, part, isSteady)
+			s.write(f, part, claim)
 		}
 	case *types.Array:
-		s.write(f, write{at: w.at.inner(element, l.typeName(u.Elem())), typ: u.Elem(), block: w.block}, isSteady)
+		s.write(f, write{at: w.at.inner(element, l.typeName(u.Elem())), typ: u.Elem(), block: w.block}, claim)
 	}
 }
 
@@ -242,10 +326,42 @@ func (l locator) isMoved(w write) bool {
 		return false
 	}
 	if at, from := l.source(w.value); from != nil && at == w.at {
-		return true
+		return w.addr != nil && (isInOneContainer(from, w.addr) || isWrittenBeside(from, w))
 	}
 	// All the elements of a slice.
-	return w.at.kind == element && isSlice(w.value.Type()) && !types.Identical(w.value.Type(), w.typ) && l.elementOf(w.value) == w.at
+	return w.at.kind == element && isSlice(w.value.Type()) && !types.Identical(w.value.Type(), w.typ) && l.elementOf(w.value) == w.at &&
+		w.addr != nil && isInOneContainer(w.value, w.addr)
+}
+
+func isInOneContainer(a, b ir.Value) bool {
+	for {
+		x, isField := a.(*ir.FieldAddr)
+		y, isOtherField := b.(*ir.FieldAddr)
+		if !isField || !isOtherField {
+			return mayBeSame(containerOf(a), containerOf(b))
+		}
+		if a, b = x.X, y.X; x.Field != y.Field {
+			return false
+		}
+	}
+}
+
+func containerOf(v ir.Value) ir.Value {
+	switch v := v.(type) {
+	case *ir.IndexAddr:
+		return containerOf(v.X)
+	case *ir.Slice:
+		return containerOf(v.X)
+	}
+	return v
+}
+
+// isWrittenBeside reports whether the block of a write also stores at an address, as the other half of a swap.
+func isWrittenBeside(addr ir.Value, w write) bool {
+	return slices.ContainsFunc(w.block.Instrs, func(instr ir.Instruction) bool {
+		store, ok := instr.(*ir.Store)
+		return ok && isSame(store.Addr, addr)
+	})
 }
 
 // invariantsKeptBy returns the invariants that still hold after a write, if they did before.
@@ -253,7 +369,7 @@ func (f *Func) invariantsKeptBy(w write) (kept Invariant) {
 	if w.value == nil {
 		return 0
 	}
-	if _, isStruct := w.typ.Underlying().(*types.Struct); !isStruct || w.isInsert {
+	if _, isStruct := w.typ.Underlying().(*types.Struct); !isStruct && !isEmptied(w.value) || w.isInsert {
 		kept |= KeepsEntries
 	}
 	for _, invariant := range []Invariant{StaysSet, StaysFilled, StaysClear} {
@@ -267,11 +383,16 @@ func (f *Func) invariantsKeptBy(w write) (kept Invariant) {
 	return kept | f.sizesKeptBy(w) | when(w.isInsert, KeepsLength)
 }
 
+func isEmptied(v ir.Value) bool {
+	slice, ok := v.(*ir.Slice)
+	return ok && slice.High != nil && source.IsZero(slice.High) || source.IsZero(v)
+}
+
 func (f *Func) sizesKeptBy(w write) (kept Invariant) {
 	l, fs := locator{f.Env.Types}, f.familiesOf(f.Env.Fn, 0)
 	isAt := func(v ir.Value) bool {
 		at, from := l.source(v)
-		return from != nil && at == w.at
+		return from != nil && at == w.at && (w.addr == nil || isInOneContainer(from, w.addr) || isWrittenBeside(from, w))
 	}
 	if slice, ok := w.value.(*ir.Slice); ok && isAt(slice.X) {
 		kept |= StaysSet
@@ -298,7 +419,7 @@ func (f *Func) sizesKeptBy(w write) (kept Invariant) {
 func (f *Func) isSwappedWith(v ir.Value, w write) bool {
 	l, fs := locator{f.Env.Types}, f.familiesOf(f.Env.Fn, 0)
 	other, from := l.source(v)
-	if from == nil {
+	if from == nil || other == w.at {
 		return false
 	}
 	for instr := range source.Instructions(f.Env.Fn) {

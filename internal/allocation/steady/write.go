@@ -16,6 +16,7 @@ import (
 // A write is a change to a location.
 type write struct {
 	at       Location
+	addr     ir.Value // or the container; nil for a part of a larger write
 	typ      types.Type
 	value    ir.Value // nil if it is removed, or is not known
 	block    *ir.BasicBlock
@@ -30,7 +31,7 @@ func (l locator) directWrites(instr ir.Instruction) []write {
 		case *ir.Alloc, *ir.MakeSlice, *ir.MakeMap:
 			return nil
 		}
-		return []write{{at: at, typ: typ, value: value, block: instr.Block(), isInsert: value != nil && isMap(addr.Type())}}
+		return []write{{at: at, addr: addr, typ: typ, value: value, block: instr.Block(), isInsert: value != nil && isMap(addr.Type())}}
 	}
 	switch instr := instr.(type) {
 	case *ir.Store:
@@ -44,7 +45,7 @@ func (l locator) directWrites(instr ir.Instruction) []write {
 			return one(args[0], l.elementOf(args[0]), elemOf(args[0].Type()), nil)
 		case "append", "copy":
 			var all []write
-			if elem := elemOf(args[0].Type()); holdsState(elem) || typeid.Struct(elem) != nil {
+			if elem := elemOf(args[0].Type()); !isPlain(elem) {
 				for _, v := range elementsOf(args[1]) {
 					all = append(all, one(args[0], l.elementOf(args[0]), elem, v)...)
 				}
@@ -57,13 +58,19 @@ func (l locator) directWrites(instr ir.Instruction) []write {
 	return nil
 }
 
+// isPlain reports whether t is a number or text. Those are copied in bulk, and no rule rests on an element's.
+func isPlain(t types.Type) bool {
+	basic, ok := t.Underlying().(*types.Basic)
+	return ok && basic.Info()&(types.IsNumeric|types.IsString) != 0
+}
+
 // libraryWrites knows the writes of packages sync and sync/atomic.
 func (l locator) libraryWrites(call ir.CallInstruction) []write {
 	name, op, args := calleeName(call), atomicOp(call), call.Common().Args
 	if op == "" && !strings.HasPrefix(name, "sync.Map.") && name != "sync.Pool.Put" || strings.HasPrefix(op, "Load") {
 		return nil
 	}
-	w := write{at: l.at(args[0]), typ: types.Typ[types.Int], block: call.Block()}
+	w := write{at: l.at(args[0]), addr: args[0], typ: types.Typ[types.Int], block: call.Block()}
 	switch method := name[strings.LastIndex(name, ".")+1:]; {
 	case op != "" && (strings.HasPrefix(op, "Store") || strings.Contains(op, "Swap")):
 		w.value = args[len(args)-1]

@@ -1,0 +1,68 @@
+package steady
+
+import (
+	"go/constant"
+	"go/token"
+	"reflect"
+	"slices"
+
+	"honnef.co/go/tools/go/ir"
+
+	"github.com/zeroalloc/zeroalloc/internal/controlflow"
+)
+
+// isSame reports whether two values of a function are computed in the same way. A Location cannot tell
+// a.items from b.items, and this can.
+func isSame(a, b ir.Value) bool {
+	const limit = 12
+	return isSameWithin(a, b, limit)
+}
+
+func isSameWithin(a, b ir.Value, depth int) bool {
+	if a == b {
+		return true
+	}
+	if depth == 0 || reflect.TypeOf(a) != reflect.TypeOf(b) {
+		return false
+	}
+	switch a := a.(type) {
+	case *ir.Const:
+		other := b.(*ir.Const).Value
+		return a.Value == nil && other == nil || a.Value != nil && other != nil && a.Value.Kind() == other.Kind() && constant.Compare(a.Value, token.EQL, other)
+	case *ir.Builtin:
+		return a.Name() == b.Name()
+	case *ir.FieldAddr:
+		return a.Field == b.(*ir.FieldAddr).Field && isSameWithin(a.X, b.(*ir.FieldAddr).X, depth-1)
+	case *ir.Field:
+		return a.Field == b.(*ir.Field).Field && isSameWithin(a.X, b.(*ir.Field).X, depth-1)
+	case *ir.Extract:
+		return a.Index == b.(*ir.Extract).Index && isSameWithin(a.Tuple, b.(*ir.Extract).Tuple, depth-1)
+	case *ir.BinOp:
+		if a.Op != b.(*ir.BinOp).Op {
+			return false
+		}
+	case *ir.Call:
+		if a.Call.Method != b.(*ir.Call).Call.Method {
+			return false
+		}
+	case *ir.Load, *ir.IndexAddr, *ir.Index, *ir.MapLookup, *ir.UnOp, *ir.Convert, *ir.ChangeType, *ir.TypeAssert, *ir.Slice,
+		*ir.CompositeValue, *ir.MakeInterface, *ir.StringLookup:
+	default:
+		return false
+	}
+	return slices.EqualFunc(a.(ir.Instruction).Operands(nil), b.(ir.Instruction).Operands(nil), func(x, y *ir.Value) bool {
+		return isSameWithin(*x, *y, depth-1)
+	})
+}
+
+// mayBeSame is isSame for two addresses or maps, but allows for a variable that is one or the other.
+func mayBeSame(a, b ir.Value) bool {
+	_, isChoice := controlflow.Enclosing(a).(*ir.Phi)
+	_, isOtherChoice := controlflow.Enclosing(b).(*ir.Phi)
+	return isChoice || isOtherChoice || isSame(a, b)
+}
+
+// isThrough reports whether a write goes to an address of the function in question. That of a callee may.
+func (w write) isThrough(addr ir.Value) bool {
+	return w.inCallee || mayBeSame(w.addr, addr)
+}

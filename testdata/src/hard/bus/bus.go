@@ -1,0 +1,14 @@
+// Package bus keeps handlers, and calls them later.
+package bus
+
+var handlers []any
+
+// On adds a handler.
+func On(handler any) { handlers = append(handlers, handler) }
+
+// Fire calls the handlers.
+func Fire() {
+	for _, handler := range handlers {
+		handler.(func())()
+	}
+}

@@ -1,0 +1,109 @@
+package hard
+
+import (
+	"reflect"
+	"unsafe"
+)
+
+type task interface{ run() }
+
+type pathfinder struct{}
+
+func (*pathfinder) run() {
+	kept = make([]byte, size) // want "^heap:"
+}
+
+func mix() {
+	kept = make([]byte, size) // want "^heap:"
+}
+
+var (
+	tasks, lists, done = make(chan task), make(chan []func()), make(chan bool)
+	stages             = []func(){mix}
+)
+
+func init() {
+	go func() {
+		for {
+			select {
+			case t := <-tasks:
+				t.run()
+			case list := <-lists:
+				list[0]()
+			}
+			done <- true
+		}
+	}()
+}
+
+//hot:frame
+func handedOver() {
+	tasks <- (*pathfinder)(nil)
+	<-done
+	lists <- stages
+	<-done
+}
+
+//hot:frame
+func deferredPanicRecovered() {
+	defer func() { recover() }()
+	defer func() {
+		if size > 0 {
+			panic(size * 99) // want "^box:"
+		}
+	}()
+}
+
+var byOffset struct {
+	first int64
+	on    bool
+}
+
+type settings struct{ verbose bool }
+
+var byReflection settings
+
+func init() {
+	*(*bool)(unsafe.Add(unsafe.Pointer(&byOffset.first), 8)) = true
+	*(*bool)(reflect.ValueOf(&byReflection).Elem().Field(0).Addr().UnsafePointer()) = true
+}
+
+//hot:frame
+func flagsSetUnseen() {
+	if byOffset.on {
+		kept = make([]byte, size) // want "^heap:"
+	}
+	if byReflection.verbose {
+		kept = make([]byte, size) // want "^heap:"
+	}
+}
+
+type system interface{ update() }
+
+type systemFunc func()
+
+func (f systemFunc) update() { f() }
+
+type labelled struct{ systemFunc }
+
+func locate[T any](service any) T { return service.(T) }
+
+var located = locate[system](labelled{func() {
+	kept = make([]byte, size) // want "^heap:"
+}})
+
+//hot:frame
+func assertedToTypeParameter() { located.update() }
+
+var tag = [4]byte{'l', 'e', 'a', 'f'}
+
+//go:noinline
+func descend(name string, depth int) int {
+	for range depth {
+		depth += descend(string(tag[:]), 0) // want "^string:"
+	}
+	return depth + len(name)
+}
+
+//hot:frame
+func stringInRecursion() int { return descend("", 1) }

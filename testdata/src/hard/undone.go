@@ -1,0 +1,216 @@
+// Package hard holds ordinary programs that allocate in every frame, though a rule nearly excuses them.
+package hard
+
+import (
+	"slices"
+	"sync"
+)
+
+// Each root has types and variables of its own: what one undoes, it undoes for all.
+
+var (
+	kept []byte
+	size = 100
+)
+
+var blink bool
+
+//hot:frame steady
+func toggled() {
+	for range 2 {
+		if blink {
+			blink = false
+			kept = make([]byte, size) // want "^heap:"
+		} else {
+			blink = true
+		}
+	}
+}
+
+var stale bool
+var cleared []int
+
+//hot:frame steady
+func resetUnderFlag() {
+	stale = true
+	if stale {
+		stale, cleared = false, nil
+	}
+	cleared = append(cleared, 1) // want "^growth:"
+}
+
+type unit struct{ orders []int }
+
+func (u *unit) become(other *unit) { *u = *other }
+
+var recruit, template unit
+
+//hot:frame steady
+func resetFromTemplate() {
+	recruit.become(&template)
+	recruit.orders = append(recruit.orders, 1) // want "^growth:"
+}
+
+var parent, child struct{ path []int }
+
+//hot:frame steady
+func grownFromAnother() {
+	child.path = append(parent.path, 1) // want "^growth:"
+}
+
+var sometimes []int
+
+//hot:frame steady
+func keptOnOnePath() {
+	grown := append(sometimes[:0], make([]int, size)...) // want "^growth:"
+	if size < 0 {
+		sometimes = grown
+	}
+}
+
+var spares []*[8]int
+
+//hot:frame steady
+func sparesDropped() {
+	var spare *[8]int
+	if n := len(spares); n == 0 {
+		spare = new([8]int) // want "^heap:"
+	} else {
+		spare, spares = spares[n-1], spares[:n-1]
+	}
+	spares = append(spares[:0:0], spare) // want "^growth:"
+	spares = spares[:0]
+}
+
+var exact []int16
+
+//hot:frame steady
+func neverLargeEnough(size int) {
+	if len(exact) <= size {
+		exact = make([]int16, size) // want "^heap:"
+	}
+}
+
+var (
+	aimedAt []int32
+	aim     = &aimedAt
+)
+
+//hot:frame steady
+func resetThroughPointer() {
+	aimedAt = append(aimedAt, 1) // want "^growth:"
+	*aim = nil
+}
+
+var front, back = make([][]uint16, 1), make([][]uint16, 1)
+
+//hot:frame steady
+func clearedAfterSwap() {
+	front[0] = append(front[0], 1) // want "^growth:"
+	front, back = back, front
+	clear(back)
+}
+
+type batch struct{ quads []int }
+
+func (b *batch) flush()             { b.quads = nil }
+func finish(f interface{ flush() }) { f.flush() }
+
+var sprites batch
+
+//hot:frame steady
+func resetThroughInterface() {
+	sprites.quads = append(sprites.quads, 1) // want "^growth:"
+	finish(&sprites)
+}
+
+var trimmed []int
+
+//hot:frame steady
+func clipped() {
+	trimmed = append(trimmed, 1, 2) // want "^growth:"
+	trimmed = slices.Clip(trimmed[:1])
+}
+
+var cooldown int
+
+//hot:frame steady
+func countedDown() {
+	if cooldown == 0 {
+		kept = make([]byte, size) // want "^heap:"
+		cooldown = 1
+	}
+	cooldown--
+}
+
+var once sync.Once
+
+func build() {
+	kept = make([]byte, size) // want "^heap:"
+}
+
+//hot:frame steady
+func rearmed() {
+	once = sync.Once{}
+	once.Do(build)
+}
+
+var status error
+
+//hot:frame steady
+func errorMayBeNil() error {
+	if size == 0 {
+		return nil
+	}
+	kept = make([]byte, size) // want "^heap:"
+	return status
+}
+
+var abandoned []int
+
+//hot:frame steady
+func resetBeforePanic() {
+	defer func() { recover() }()
+	abandoned = append(abandoned, 1) // want "^growth:"
+	if size > 0 {
+		abandoned = nil
+		panic("over")
+	}
+}
+
+var dirty bool
+
+func rebuild() {
+	kept = make([]byte, size) // want "^heap:"
+	dirty = false
+}
+
+//hot:frame steady
+func markedDirtyEachTime() {
+	if !dirty {
+		dirty = true
+	}
+	if dirty {
+		rebuild()
+	}
+}
+
+var glyphs = map[int][]byte{}
+
+//hot:frame steady
+func cacheIsFull() {
+	if _, ok := glyphs[size]; !ok {
+		kept = make([]byte, size) // want "^heap:"
+		if len(glyphs) > size {
+			glyphs[size] = kept
+		}
+	}
+}
+
+var rows = make([][]float32, 1)
+
+//hot:frame steady
+func rowStartedAnew() {
+	rows = append(rows[:0], nil)
+	rows[0] = append(rows[0], 1) // want "^growth:"
+}
