@@ -156,4 +156,3 @@ func TestPortInUse(t *testing.T) {
 		t.Errorf("error %v, want one that names -port", err)
 	}
 }
-
