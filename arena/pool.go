@@ -43,7 +43,7 @@ func NewPool[T any](n int) *Pool[T] {
 //
 //hot:frame
 func (p *Pool[T]) Get() *T {
-	return p.inlinedGet(func() *T {
+	return inlined(func() *T {
 		v, ok := p.TryGet()
 		if !ok {
 			panic(p.fullMessage())
@@ -51,11 +51,6 @@ func (p *Pool[T]) Get() *T {
 		return v
 	})
 }
-
-// inlinedGet is [inlined] for Get alone. The linter takes that function to run
-// any of its literals, and some write through unsafe pointers, so a check of a
-// slice's capacity before Get would prove nothing after it.
-func (*Pool[T]) inlinedGet(body func() *T) *T { return body() }
 
 // TryGet is like [Pool.Get], but returns nil and false if every value is taken.
 //

@@ -97,7 +97,12 @@ func (c component) check(ctx context.Context, result *Result, marks []*policy.Ma
 		report.Graph = d.CallGraph(found, report.Findings, c.Ranking)
 	}
 	for _, root := range s.Roots {
-		if c.Roots && root.Counted {
+		if root.Counted && root.IsUninstantiated() {
+			result.uninstantiated[c.prog.Source.Position(root.Pos)] = true
+		}
+		if c.prog.Source.Build.Test && !root.Counted && root.Mark != nil {
+			result.addTestInstance(d.Verdict(root, s.From(root)))
+		} else if c.Roots && root.Counted {
 			alone := s.From(root)
 			report.Roots = append(report.Roots, d.Verdict(root, alone))
 			if c.Hot {
@@ -118,6 +123,17 @@ func (c component) check(ctx context.Context, result *Result, marks []*policy.Ma
 	report.Findings, report.Summary.Waived = append(report.Findings, lifetimes...), report.Summary.Waived+waived
 	result.Add(report)
 	return ctx.Err()
+}
+
+// addTestInstance adds the verdict on instances of a generic root that only tests make.
+func (r *Result) addTestInstance(tested finding.Root) {
+	if r.uninstantiated[tested.Pos] {
+		delete(r.uninstantiated, tested.Pos)
+		r.Summary.Uninstantiated--
+	}
+	if i := slices.IndexFunc(r.Roots, func(root finding.Root) bool { return root.Pos == tested.Pos }); i >= 0 && (r.Roots[i].Unchecked || r.Roots[i].Findings < tested.Findings) {
+		r.Roots[i] = tested
+	}
 }
 
 // hot returns the roots that have source in the user's packages, and the functions under them in some of those.

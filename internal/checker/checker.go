@@ -4,6 +4,7 @@ package checker
 import (
 	"cmp"
 	"context"
+	"go/token"
 	"slices"
 
 	"github.com/zeroalloc/zeroalloc/internal/allocation/sites"
@@ -47,6 +48,8 @@ type Result struct {
 	// Coverage is nil without Options.Profile. Its Summary gives Report.Profile, or says that the profile is
 	// foreign or stale.
 	Coverage *attribution.Coverage
+
+	uninstantiated map[token.Position]bool // the generic roots that Summary counts as such
 }
 
 // Own returns the given packages, and their imports from the user's modules.
@@ -99,7 +102,7 @@ func (c *Checker) Check(ctx context.Context, o Options) (*Result, error) {
 }
 
 func (c *Checker) checkBuilds(ctx context.Context, builds []*buildgraph.Build, o Options) (*Result, error) {
-	result, earlier := &Result{Snapshot: builds[0].Snapshot, Coverage: attribution.NewCoverage(o.Profile)}, c.caches
+	result, earlier := &Result{uninstantiated: map[token.Position]bool{}, Snapshot: builds[0].Snapshot, Coverage: attribution.NewCoverage(o.Profile)}, c.caches
 	c.caches = map[string]*cache{}
 	keys := keysOf(builds)
 	for _, key := range keys {

@@ -99,14 +99,18 @@ func (p place) writtenByKnown(call *ir.CallCommon) (writes, known bool) {
 	return true, false
 }
 
-// onlyComputes recognizes the functions of the standard library that write
-// nothing, but may be in assembly or in the runtime.
+const arenaPath = "github.com/zeroalloc/zeroalloc/arena"
+
+// onlyComputes recognizes the functions that write nothing of their caller's,
+// but are in assembly, in the runtime, or use package unsafe.
 func onlyComputes(call *ir.CallCommon) bool {
 	switch pkg, name := calleeName(call); pkg {
 	case "math", "math/bits", "internal/bytealg":
 		return true
 	case "math/rand", "math/rand/v2", "hash/maphash":
 		return name == "runtime_rand"
+	case arenaPath: // these write only memory that nothing else refers to yet
+		return slices.Contains([]string{"New", "TryNew", "MakeSlice", "TryMakeSlice", "String", "Concat", "FormatInt", "FormatFloat", "PadLeft"}, name)
 	case "time":
 		return slices.Contains([]string{"now", "runtimeNow", "runtimeNano", "runtimeIsBubbled"}, name)
 	}
@@ -139,13 +143,29 @@ func (e *engine) unreadMayWrite(f *frame, call *ir.Call, p place) bool {
 	}
 	s := writeSearch{e, p, map[*ir.Function]bool{}}
 	isPunned := func(arg ir.Value) bool { return pointee(arg.Type()) != nil && place{addr: e.term(f, arg)}.punned() }
-	if slices.ContainsFunc(call.Call.Args, isPunned) || s.mayWrite(call) {
+	if slices.ContainsFunc(call.Call.Args, isPunned) {
+		return true
+	}
+	if passed := passedFunc(f, call.Call.Value); passed != nil && len(call.Call.Args) == 0 && e.Body != nil {
+		if s.callbackMayWrite(e.Body(passed)) {
+			return true
+		}
+	} else if s.mayWrite(call) {
 		return true
 	}
 	for fn := range s.seen {
 		e.writes[writeKey{fn, p.addr}] = false
 	}
 	return false
+}
+
+// passedFunc returns the function that the caller of a frame passes for v, or nil.
+func passedFunc(f *frame, v ir.Value) *ir.Function {
+	p, ok := v.(*ir.Parameter)
+	if !ok || f.caller == nil {
+		return nil
+	}
+	return (&ir.CallCommon{Value: f.call.Call.Args[slices.Index(f.fn.Params, p)]}).StaticCallee()
 }
 
 // A writeSearch looks through functions without regard to their arguments.
@@ -163,14 +183,46 @@ func (s writeSearch) callMayWrite(instr ir.CallInstruction) bool {
 	if writes, known := s.place.writtenByKnown(call); known {
 		return writes
 	}
+	if p, ok := call.Value.(*ir.Parameter); ok && s.seen[p.Parent()] && isOnlyCalled(p) {
+		return false // each caller answers for what it passes
+	}
+	return s.valueMayWrite(call, instr.Parent(), func(fn *ir.Function) bool {
+		if s.funcMayWrite(fn) {
+			return true
+		}
+		for i, p := range fn.Params {
+			// They line up from the end, because the receiver of an interface call is no argument.
+			if at := len(call.Args) - len(fn.Params) + i; isOnlyCalled(p) && (at < 0 || s.valueMayWrite(&ir.CallCommon{Value: call.Args[at]}, instr.Parent(), s.callbackMayWrite)) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// valueMayWrite reports whether a test holds for some function that a call may run.
+func (s writeSearch) valueMayWrite(call *ir.CallCommon, within *ir.Function, test func(*ir.Function) bool) bool {
 	if callee := call.StaticCallee(); callee != nil {
-		return s.Body == nil || s.funcMayWrite(s.Body(callee))
+		return s.Body == nil || test(s.Body(callee))
 	}
 	if s.Callees == nil {
 		return true
 	}
-	bodies, complete := s.Callees(call, instr.Parent())
-	return !complete || slices.ContainsFunc(bodies, s.funcMayWrite)
+	bodies, complete := s.Callees(call, within)
+	return !complete || slices.ContainsFunc(bodies, test)
+}
+
+// callbackMayWrite is funcMayWrite for a function whose arguments are not known.
+func (s writeSearch) callbackMayWrite(fn *ir.Function) bool {
+	return s.funcMayWrite(fn) || slices.ContainsFunc(fn.Params, isOnlyCalled)
+}
+
+func isOnlyCalled(p *ir.Parameter) bool {
+	_, isFunc := p.Type().Underlying().(*types.Signature)
+	return isFunc && len(*p.Referrers()) > 0 && !slices.ContainsFunc(*p.Referrers(), func(instr ir.Instruction) bool {
+		call, ok := instr.(*ir.Call)
+		return !ok || call.Call.IsInvoke() || slices.Contains(call.Call.Args, ir.Value(p))
+	})
 }
 
 func (s writeSearch) funcMayWrite(fn *ir.Function) bool {

@@ -200,3 +200,24 @@ func guardedGlobal(text string) {
 		raw = append(raw, text...)
 	}
 }
+
+func through(body func() int) int { return body() }
+
+// Only the literal that is passed here runs between the guard and the append.
+//
+//hot:frame
+func (q *queue) guardedAcrossHelper(n int) {
+	if len(q.items) == cap(q.items) {
+		return
+	}
+	q.items = append(q.items, through(func() int { return n + 1 }))
+}
+
+//hot:frame
+func (q *queue) filledThroughHelper(n int) {
+	if len(q.items) == cap(q.items) {
+		return
+	}
+	n = through(func() int { q.items = q.items[:cap(q.items)]; return n })
+	q.items = append(q.items, n) // want "^growth:"
+}
