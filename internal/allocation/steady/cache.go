@@ -27,21 +27,23 @@ func (f *Func) cacheMiss(test controlflow.Test) (guards []guard) {
 			return w.at == at && (w.isInsert && (!needsValue || f.makes(w, StaysSet)) || w.isAppend())
 		}
 		covers := inLineWith(test.Arm, func(instr ir.Instruction) bool { return f.mayWrite(instr, 0, adds) })
-		if isLookup(test) && f.prog.Source.PackageOf(f.Env.Fn).Tier() == source.User { // a cache that can be full is none
-			covers = f.alwaysWith(test.Arm, adds)
+		if lookup := lookupIn(test); lookup != nil && f.prog.Source.PackageOf(f.Env.Fn).Tier() == source.User { // a cache that can be full is none
+			covers = f.alwaysWith(test.Arm, func(w write) bool { // a string may be cloned first
+				return adds(w) && (w.inCallee || w.key == nil || typeid.IsString(w.key.Type()) || mayBeSame(w.key, lookup.Index))
+			})
 		}
 		guards = append(guards, guard{assuming(CacheMiss, at, invariant), covers})
 	}
 	return guards
 }
 
-func isLookup(test controlflow.Test) bool {
+func lookupIn(test controlflow.Test) *ir.MapLookup {
 	subject, _ := test.Subject()
 	if part, ok := subject.(*ir.Extract); ok {
 		subject = part.Tuple
 	}
-	_, ok := subject.(*ir.MapLookup)
-	return ok
+	lookup, _ := subject.(*ir.MapLookup)
+	return lookup
 }
 
 // searchedBy returns the containers in which a test has not found something, and whether it takes a zero

@@ -103,18 +103,30 @@ func (f *Func) resize(test controlflow.Test) (guards []guard) {
 		return guards
 	}
 	fs := f.familiesOf(f.Env.Fn, 0)
+	keepingOf := func(made ir.Value) *keeping {
+		_, isParameter := small.slice.(*ir.Parameter)
+		if k := f.keepingOf(made); k != nil || !isParameter || !slices.ContainsFunc(fs.family(made).destinations, isReturn) {
+			return k
+		}
+		return f.keepingOf(small.slice) // it is returned in place of that
+	}
 	isKept := func(instr ir.Instruction) bool {
 		made, ok := instr.(ir.Value)
-		return ok && isSlice(made.Type()) && len(fs.parents(made)) == 0 && small.isMetBy(made) && f.keepingOf(made) != nil
+		return ok && isSlice(made.Type()) && len(fs.parents(made)) == 0 && small.isMetBy(made) && keepingOf(made) != nil
 	}
 	var assumes []Assumption
 	eachIn(test.Arm, func(instr ir.Instruction) {
 		if isKept(instr) {
-			assumes = append(assumes, f.keepingOf(instr.(ir.Value)).assumes...)
+			assumes = append(assumes, keepingOf(instr.(ir.Value)).assumes...)
 		}
 	})
 	guards = append(guards, guard{Claim{Resize, assumes}, inLineWith(test.Arm, isKept)})
 	return guards
+}
+
+func isReturn(instr ir.Instruction) bool {
+	_, ok := instr.(*ir.Return)
+	return ok
 }
 
 func isLoopExit(test controlflow.Test) bool {

@@ -5,6 +5,7 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"honnef.co/go/tools/go/ir"
 
@@ -28,6 +29,9 @@ func tooSmall(test controlflow.Test) shortage {
 		if lesser, greater = cmp.X, cmp.Y; sizeIn(cmp.Y, "cap", 0) != nil || sizeIn(cmp.X, "cap", 0) == nil && sizeIn(cmp.X, "len", 0) == nil {
 			lesser, greater = greater, lesser
 		}
+		if isOneOf(greater, token.MUL, token.SHL) || isOneOf(lesser, token.QUO, token.SHR) { // it is mostly empty, and is to shrink
+			return shortage{}
+		}
 	} else if !isOrder {
 		return shortage{}
 	}
@@ -38,6 +42,16 @@ func tooSmall(test controlflow.Test) shortage {
 		return shortage{slice, false, greater, orEqual}
 	}
 	return shortage{sizeIn(lesser, "len", 0), true, greater, orEqual}
+}
+
+func isOneOf(v ir.Value, ops ...token.Token) bool {
+	op, ok := v.(*ir.BinOp)
+	if !ok {
+		return false
+	}
+	_, byConstant := op.Y.(*ir.Const)
+	_, ofConstant := op.X.(*ir.Const)
+	return (byConstant || ofConstant) && slices.Contains(ops, op.Op)
 }
 
 // sizeIn returns a slice with whose length or capacity an expression grows, or nil.

@@ -287,12 +287,18 @@ func (s *scan) write(f *Func, w write, claim func() Claim) {
 		e.undoes = undoes
 	} else if undoes != 0 {
 		e.reliances = []reliance{{undoes, claim().Assumes}}
+		for _, x := range when(w.addr != nil && s.prog.Source.PackageOf(f.Env.Fn).Tier() == source.User && isReset(w), claim().Assumes) {
+			e.undoes |= when(x.Location == w.at, undoes&x.Invariant) // the branch takes back what it has done
+		}
 	}
 	s.record(w.at, e)
 	if _, isKeptPointer := w.addr.(*ir.Load); isKeptPointer && w.at.kind == pointee && !s.isStandard(f) {
 		s.typed(typeKey{typ: w.at.typ, kind: pointee, stray: true}).add(&e)
 	} else if w.at.name != "" && isSlice(w.typ) {
 		s.named(w.at.name).holds = l.typeName(w.typ)
+	}
+	if twin, ok := w.addr.(*ir.ChangeType); ok && typeid.Struct(twin.Type()) != nil {
+		w.typ = typeid.Deref(twin.X.Type())
 	}
 	switch t := f.Env.Types.Apply(w.typ); u := t.Underlying().(type) {
 	case *types.Struct:
@@ -309,6 +315,17 @@ func (s *scan) write(f *Func, w write, claim func() Claim) {
 	case *types.Array:
 		s.write(f, write{at: w.at.inner(element, l.typeName(u.Elem())), typ: u.Elem(), block: w.block}, claim)
 	}
+}
+
+// isReset reports whether a write removes something, stores a constant, or cuts the front off a slice.
+func isReset(w write) bool {
+	switch v := w.value.(type) {
+	case nil, *ir.Const:
+		return true
+	case *ir.Slice:
+		return v.Low != nil && !source.IsZero(v.Low)
+	}
+	return false
 }
 
 // isPassedIn reports whether v is something that the function did not make, or zero.
@@ -352,6 +369,10 @@ func containerOf(v ir.Value) ir.Value {
 		return containerOf(v.X)
 	case *ir.Slice:
 		return containerOf(v.X)
+	case *ir.Alloc: // the copy that a range makes of an element
+		if element, ok := controlflow.OnlyValue(v).(*ir.Load); ok {
+			return containerOf(element.X)
+		}
 	}
 	return v
 }

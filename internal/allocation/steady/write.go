@@ -17,6 +17,7 @@ import (
 type write struct {
 	at       Location
 	addr     ir.Value // or the container; nil for a part of a larger write
+	key      ir.Value // of a map update
 	typ      types.Type
 	value    ir.Value // nil if it is removed, or is not known
 	block    *ir.BasicBlock
@@ -37,7 +38,11 @@ func (l locator) directWrites(instr ir.Instruction) []write {
 	case *ir.Store:
 		return one(instr.Addr, l.at(instr.Addr), instr.Val.Type(), instr.Val)
 	case *ir.MapUpdate:
-		return one(instr.Map, l.elementOf(instr.Map), instr.Value.Type(), instr.Value)
+		all := one(instr.Map, l.elementOf(instr.Map), instr.Value.Type(), instr.Value)
+		for i := range all {
+			all[i].key = instr.Key
+		}
+		return all
 	case ir.CallInstruction:
 		args := instr.Common().Args
 		switch source.Builtin(instr.Common()) {
@@ -58,10 +63,10 @@ func (l locator) directWrites(instr ir.Instruction) []write {
 	return nil
 }
 
-// isPlain reports whether t is a number or text. Those are copied in bulk, and no rule rests on an element's.
+// isPlain reports whether t is a byte, a float or text. Those are copied in bulk, and no rule rests on an element's.
 func isPlain(t types.Type) bool {
 	basic, ok := t.Underlying().(*types.Basic)
-	return ok && basic.Info()&(types.IsNumeric|types.IsString) != 0
+	return ok && (basic.Kind() == types.Byte || basic.Info()&(types.IsFloat|types.IsString) != 0)
 }
 
 // libraryWrites knows the writes of packages sync and sync/atomic.

@@ -51,18 +51,20 @@ func (w *World) fixedSize(v *ir.Global) *proof.Bounds {
 	return w.sizes[v]
 }
 
-// mayBeOption reports whether it is worth asking what sets a variable: it is a flag, or it is an integer or a
-// pointer of the user's that is compared with a constant.
+// mayBeOption reports whether it is worth asking what sets a variable: it is a flag, or it is an integer, a
+// pointer, a hook or a string field of the user's that is compared with a constant. The linker can set a string variable.
 func (e *Env) mayBeOption(load *ir.Load) bool {
 	tier := e.world.src.PackageOf(e.Fn).Tier()
 	basic, isBasic := load.Type().Underlying().(*types.Basic)
 	_, isPointer := load.Type().Underlying().(*types.Pointer)
+	_, isField := load.X.(*ir.FieldAddr)
+	isHook := !typeid.IsParam(load.Type()) && (typeid.IsFunc(load.Type()) || typeid.IsInterface(load.Type()) && !typeid.IsError(load.Type()))
 	switch {
 	case tier == source.Standard:
 		return false
 	case isBasic && basic.Info()&types.IsBoolean != 0:
 		return true
-	case tier != source.User || !isPointer && !(isBasic && basic.Info()&types.IsInteger != 0):
+	case tier != source.User || !isPointer && !isHook && !(isBasic && (basic.Info()&types.IsInteger != 0 || isField && typeid.IsString(basic))):
 		return false
 	}
 	return slices.ContainsFunc(*load.Referrers(), func(instr ir.Instruction) bool {

@@ -31,7 +31,7 @@ func (r *Reach) noteReflection(from symbol, name string) {
 	case "Value.Set", "Value.SetMapIndex", "Value.SetIterKey", "Value.SetIterValue", "Value.Send", "Value.TrySend",
 		"Value.send", "Select", "Copy", "Append", "AppendSlice", "Value.Convert":
 		does |= Stores
-	case "Value.SetBool", "Value.SetInt", "Value.SetUint", "Value.SetPointer":
+	case "Value.SetBool", "Value.SetInt", "Value.SetUint", "Value.SetString", "Value.SetPointer":
 		does |= StoresData
 	case "NewAt", "Value.UnsafeAddr", "Value.UnsafePointer", "Value.Pointer":
 		does |= Addresses

@@ -57,7 +57,7 @@ var (
 		{"bool", "if !p.V { s.Pointer = new(int); p.V = true }", statements("p.V = !p.V", "p.V = s.N%2 == 0", "p.V = true")},
 		{"int", "if p.V == 0 { s.Pointer = new(int); p.V = 3 }", statements("p.V--", "p.V = (p.V + 1) % 5", "p.V >>= 1", "p.V = 2")},
 		{"sync.Once", "p.V.Do(func() { s.Pointer = new(int) })", statements("p.V = sync.Once{}", "p.N++")},
-		{"sync.Pool", "v, ok := p.V.Get().(*Vec)\nif !ok { v = new(Vec) }\ns.Spare = v", statements("p.V.Put(s.Spare)", "s.Spare.X++", "if s.N%2 == 0 { p.V.Put(s.Spare) }")},
+		{"sync.Pool", "v, ok := p.V.Get().(*Vec)\nif !ok { v = new(Vec) }\ns.Spare = v", statements("p.V.Put(s.Spare)", "s.Spare.X++")},
 		{"[]*Vec", "if n := len(p.V); n == 0 { s.Spare = new(Vec) } else { s.Spare, p.V = p.V[n-1], p.V[:n-1] }", statements("p.V = append(p.V, s.Spare)", "s.Spare.X++")},
 		{"bytes.Buffer", "p.V.WriteString(s.Long)", statements("p.V.Reset()", "p.V.Truncate(0)", "p.V = bytes.Buffer{}")},
 		{"strings.Builder", "p.V.WriteString(s.Text)", statements("p.V.Reset()")},

@@ -214,3 +214,59 @@ func rowStartedAnew() {
 	rows = append(rows[:0], nil)
 	rows[0] = append(rows[0], 1) // want "^growth:"
 }
+
+var busy bool
+
+//hot:frame steady
+func guardedAgainstReentry() {
+	if busy {
+		return
+	}
+	busy = true
+	kept = make([]byte, size) // want "^heap:"
+	busy = false
+}
+
+var tiles = map[int]*[8]int{}
+
+//hot:frame steady
+func cachedUnderAnotherKey(size int) {
+	if _, ok := tiles[size]; !ok {
+		tiles[size+1] = new([8]int) // want "^heap:"
+	}
+}
+
+var ring, queued = make([]int64, 64), 16
+
+//hot:frame steady
+func shrunkAndGrown() {
+	if queued*4 == len(ring) {
+		ring = make([]int64, queued) // want "^heap:"
+	}
+	if queued == len(ring) {
+		ring = make([]int64, queued*4) // want "^heap:"
+	}
+}
+
+var fitted []uint32
+
+func fit[T any](s []T, n int) []T {
+	if cap(s) < n {
+		return make([]T, n)
+	}
+	return s[:n]
+}
+
+// Excused: amortized.
+//
+//hot:frame steady
+func settlesInHelper() { fitted = fit(fitted, size) }
+
+var trace func([]byte)
+
+//hot:frame
+func hookNeverSet() {
+	if trace != nil {
+		trace(make([]byte, size))
+	}
+}
