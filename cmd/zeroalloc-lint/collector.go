@@ -27,6 +27,6 @@ func limitHeap(struct{}) {
 	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(sample)
 	live := int64(sample[0].Value.Uint64())
-	debug.SetMemoryLimit(max(min(firstCollection+2*live, memoryBudget), live+live/6))
+	debug.SetMemoryLimit(max(min(firstCollection+2*live, memoryBudget), live+live/4))
 	runtime.AddCleanup(new(*byte), limitHeap, struct{}{})
 }

@@ -26,9 +26,9 @@ func (f *Func) cacheMiss(test controlflow.Test) (guards []guard) {
 		adds := func(w write) bool {
 			return w.at == at && (w.isInsert && (!needsValue || f.makes(w, StaysSet)) || w.isAppend())
 		}
-		covers := inLineWith(test.Arm, func(instr ir.Instruction) bool { return f.mayWrite(instr, 0, adds) })
+		covers := inLineWith(test.Arm, func(instr ir.Instruction) bool { return f.mayWrite(instr, 0, at, adds) })
 		if lookup := lookupIn(test); lookup != nil && f.prog.Source.PackageOf(f.Env.Fn).Tier() == source.User { // a cache that can be full is none
-			covers = f.alwaysWith(test.Arm, func(w write) bool { // a string may be cloned first
+			covers = f.alwaysWith(test.Arm, at, func(w write) bool { // a string may be cloned first
 				return adds(w) && (w.inCallee || w.key == nil || typeid.IsString(w.key.Type()) || mayBeSame(w.key, lookup.Index))
 			})
 		}

@@ -94,6 +94,7 @@ type Analysis struct {
 	families map[depthKey]*families
 	failing  map[*ir.Function][]bool
 	reads    map[depthKey][]Location
+	writers  map[*ir.Function]*writer
 }
 
 // maxDepth is how many calls deep a callee is read, for what it returns, reads or stores.
@@ -109,6 +110,7 @@ func New(prog *program.Program, graph *callgraph.Graph, flow *controlflow.Analys
 	return &Analysis{
 		prog: prog, graph: graph, flow: flow, world: world, isCold: isCold, broken: map[Assumption]bool{}, funcs: map[funcKey]*Func{},
 		families: map[depthKey]*families{}, failing: map[*ir.Function][]bool{}, reads: map[depthKey][]Location{},
+		writers: map[*ir.Function]*writer{},
 	}
 }
 
@@ -225,6 +227,14 @@ func calleeName(v any) string {
 				return typeid.Func(f)
 			}
 		}
+	}
+	return ""
+}
+
+// packageOfCallee returns the path of the package whose function a call names, or "". It is much cheaper than calleeName.
+func packageOfCallee(call ir.CallInstruction) string {
+	if callee := call.Common().StaticCallee(); callee != nil && callee.Object() != nil && callee.Object().Pkg() != nil {
+		return callee.Object().Pkg().Path()
 	}
 	return ""
 }

@@ -71,6 +71,9 @@ func isPlain(t types.Type) bool {
 
 // libraryWrites knows the writes of packages sync and sync/atomic.
 func (l locator) libraryWrites(call ir.CallInstruction) []write {
+	if pkg := packageOfCallee(call); pkg != "sync" && pkg != "sync/atomic" {
+		return nil
+	}
 	name, op, args := calleeName(call), atomicOp(call), call.Common().Args
 	if op == "" && !strings.HasPrefix(name, "sync.Map.") && name != "sync.Pool.Put" || strings.HasPrefix(op, "Load") {
 		return nil
