@@ -144,7 +144,7 @@ func (g *Graph) Funcs(from Origin, sig *types.Signature, within *ir.Function) *A
 				a.Targets = append(a.Targets, guess)
 			}
 		}
-		if a.Lost && a.Gap == NoGap && (g.tierOf(within) == source.Standard || n.facts.Has(cast) || g.mayBeMade(n, sig)) {
+		if a.Lost && a.Gap == NoGap && (g.tierOf(within) == source.Standard || n.facts.Has(cast) || g.mayBeMade(n, sig) || g.mayBeCast(sig)) {
 			a.Gap = Untraceable
 		}
 	})

@@ -128,6 +128,19 @@ func (g *Graph) canSpell(sig *types.Signature) []*source.Package {
 	})
 }
 
+// mayBeCast reports whether the user's code casts func values to or from a signature, so that one of another
+// type may have taken the way on which a trace is lost.
+func (g *Graph) mayBeCast(sig *types.Signature) bool {
+	packages := slices.DeleteFunc(g.canSpell(sig), func(pkg *source.Package) bool { return pkg.Imports["unsafe"] == nil })
+	matches := func(pointer types.Type) bool {
+		cast := typeid.Signature(typeid.Deref(pointer))
+		return cast != nil && typeid.MayMatch(cast, sig)
+	}
+	return slices.ContainsFunc(g.openUsers(packages), func(idx *index) bool {
+		return slices.ContainsFunc(idx.casts, func(c *ir.Convert) bool { return (matches(c.Type()) || matches(c.X.Type())) && g.canRun(c) })
+	})
+}
+
 // mayBeMade reports whether a func value whose trace is lost may be one that package reflect made. That
 // takes a trace that leads to reflection, or an assertion of its type on what reflection gave.
 func (g *Graph) mayBeMade(n *node, sig *types.Signature) bool {

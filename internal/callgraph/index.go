@@ -46,6 +46,7 @@ type index struct {
 	// Only of the user's packages.
 	converted     map[string][]types.Type // the structs that one is converted to or from, by Graph.structKey
 	shapes        map[string]string       // for each shape of struct: its one type, or "" if it has several
+	casts         []*ir.Convert           // of pointers to func values, straight to another type
 	boxes         []box
 	typeArguments []typeArgument
 
@@ -123,6 +124,10 @@ func (x indexer) addInstruction(instr ir.Instruction) {
 				x.assertedFuncs = append(x.assertedFuncs, v)
 			}
 		})
+	case *ir.Convert:
+		if x.isUser && (typeid.IsFunc(typeid.Deref(instr.Type())) || typeid.IsFunc(typeid.Deref(instr.X.Type()))) && isReinterpreted(instr) {
+			x.casts = append(x.casts, instr)
+		}
 	case *ir.MakeInterface:
 		if x.isUser {
 			x.boxes = append(x.boxes, box{instr.X, instr})

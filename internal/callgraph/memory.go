@@ -177,7 +177,7 @@ func selectedField(instr ir.Instruction) (index int, ok bool) {
 // twins returns the same field of the structs that the user's code converts f's struct to or from.
 func (g *Graph) twins(f Field, home *source.Package) (twins []Field) {
 	packages := g.dependentsOf(home)
-	if !f.isOpen && (home.Tier() != source.User || !g.index(home).hasTwins(f.shape)) {
+	if !f.isOpen && (home.Tier() != source.User || !token.IsExported(f.Name) && !g.index(home).hasTwins(f.shape)) {
 		packages = []*source.Package{home}
 	}
 	for _, idx := range g.openUsers(packages) {

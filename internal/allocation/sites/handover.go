@@ -81,6 +81,10 @@ func (d *dispatcher) callSent(t types.Type, v ir.Value, from callgraph.Origin, e
 	case *types.Interface:
 		if u.NumMethods() == 1 && u.Method(0).Name() != "String" && !typeid.IsParam(t) {
 			d.call(d.Graph.Types(from, u, u.Method(0), d.within), u.Method(0))
+		} else if u.NumMethods() == 0 && !typeid.IsParam(t) {
+			for _, held := range d.Graph.Boxed(from, d.within).Targets {
+				d.callSent(held.Type, nil, held.Value, env)
+			}
 		}
 	case *types.Struct:
 		literal, _ := v.(*ir.CompositeValue)

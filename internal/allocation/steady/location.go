@@ -40,9 +40,6 @@ func (f *Func) locate(addr ir.Value) Location { return locator{f.Env.Types}.at(a
 func (l locator) at(addr ir.Value) Location {
 	switch addr := controlflow.Variable(addr).(type) {
 	case *ir.FieldAddr:
-		if twin, ok := addr.X.(*ir.ChangeType); ok {
-			return fieldLocation(twin.X.Type(), addr.Field)
-		}
 		return fieldLocation(addr.X.Type(), addr.Field)
 	case *ir.Global:
 		return Location{Label: addr.Name(), name: source.GlobalName(addr), pkg: addr.Pkg.Pkg.Path()}

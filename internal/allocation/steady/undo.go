@@ -64,9 +64,10 @@ type effect struct {
 	undoes    Invariant
 	reliances []reliance
 	refills   bool
-	isAliased bool    // its address is passed on, so that it may be written as a nameless location
-	as        typeKey // for that
-	holds     string  // the type that is written there
+	isAliased bool     // its address is passed on, so that it may be written as a nameless location
+	as        typeKey  // for that
+	twins     []string // the same field of the structs that a pointer to its own is converted to or from
+	holds     string   // the type that is written there
 }
 
 func (e *effect) add(other *effect) {
@@ -100,7 +101,11 @@ type scan struct {
 // pieces of memory, and a location without a name may be any of its type.
 func (s *scan) effectOn(at Location) (all effect) {
 	own := s.byName[at.name]
-	all.add(own)
+	if all.add(own); own != nil {
+		for _, twin := range own.twins {
+			all.add(s.byName[twin])
+		}
+	}
 	switch {
 	case at.name == "" && at.kind == pointee:
 		all.add(s.byType[typeKey{typ: at.typ, kind: pointee}])
@@ -242,9 +247,16 @@ func (s *scan) methodOf(t types.Type, m *types.Func) *ir.Function {
 
 // noteAliases records the fields and variables whose addresses an instruction passes on.
 func (s *scan) noteAliases(l locator, instr ir.Instruction, operands []*ir.Value) {
-	switch instr.(type) {
+	switch instr := instr.(type) {
 	case *ir.Load, *ir.FieldAddr, *ir.IndexAddr, *ir.Slice:
 		return
+	case *ir.ChangeType:
+		if from, to := instr.X.Type(), instr.Type(); typeid.Struct(from) != nil && typeid.Struct(to) != nil {
+			for i := range typeid.Struct(to).NumFields() {
+				a, b := fieldLocation(from, i).name, fieldLocation(to, i).name
+				s.named(a).twins, s.named(b).twins = append(s.named(a).twins, b), append(s.named(b).twins, a)
+			}
+		}
 	}
 	for _, operand := range operands {
 		switch addr := (*operand).(type) {
@@ -296,9 +308,6 @@ func (s *scan) write(f *Func, w write, claim func() Claim) {
 		s.typed(typeKey{typ: w.at.typ, kind: pointee, stray: true}).add(&e)
 	} else if w.at.name != "" && isSlice(w.typ) {
 		s.named(w.at.name).holds = l.typeName(w.typ)
-	}
-	if twin, ok := w.addr.(*ir.ChangeType); ok && typeid.Struct(twin.Type()) != nil {
-		w.typ = typeid.Deref(twin.X.Type())
 	}
 	switch t := f.Env.Types.Apply(w.typ); u := t.Underlying().(type) {
 	case *types.Struct:

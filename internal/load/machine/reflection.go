@@ -33,7 +33,7 @@ func (r *Reach) noteReflection(from symbol, name string) {
 		does |= Stores
 	case "Value.SetBool", "Value.SetInt", "Value.SetUint", "Value.SetString", "Value.SetPointer":
 		does |= StoresData
-	case "NewAt", "Value.UnsafeAddr", "Value.UnsafePointer", "Value.Pointer":
+	case "NewAt", "Value.UnsafeAddr", "Value.UnsafePointer", "Value.Pointer", "rtype.ptrTo": // that is left of an inlined NewAt
 		does |= Addresses
 	case "MakeFunc", "Value.Method", "Value.MethodByName", "Value.Methods", "Open", "open":
 		does |= MakesFuncs

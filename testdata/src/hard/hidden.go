@@ -3,6 +3,8 @@ package hard
 import (
 	"reflect"
 	"unsafe"
+
+	"github.com/zeroalloc/zeroalloc/testdata/src/hard/bus"
 )
 
 type task interface{ run() }
@@ -107,3 +109,16 @@ func descend(name string, depth int) int {
 
 //hot:frame
 func stringInRecursion() int { return descend("", 1) }
+
+type wiring bus.Line
+
+var line = bus.Line{Handler: func() {}}
+
+func init() {
+	(*wiring)(&line).Handler = func() {
+		kept = make([]byte, size) // want "^heap:"
+	}
+}
+
+//hot:frame
+func setThroughTwin() { line.Handler() }

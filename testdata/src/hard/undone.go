@@ -270,3 +270,18 @@ func hookNeverSet() {
 		trace(make([]byte, size))
 	}
 }
+
+type (
+	trail  struct{ points []int }
+	eraser trail
+)
+
+func (e *eraser) erase() { e.points = nil }
+
+var smoke trail
+
+//hot:frame steady
+func resetThroughTwin() {
+	smoke.points = append(smoke.points, 1) // want "^growth:"
+	(*eraser)(&smoke).erase()
+}

@@ -12,3 +12,9 @@ func Fire() {
 		handler.(func())()
 	}
 }
+
+// A Line has one handler.
+type Line struct {
+	Handler func()
+	_       int
+}
