@@ -1,0 +1,152 @@
+package steady
+
+import (
+	"go/types"
+	"slices"
+
+	"honnef.co/go/tools/go/ir"
+
+	"github.com/zeroalloc/zeroalloc/internal/controlflow"
+	"github.com/zeroalloc/zeroalloc/internal/load/source"
+	"github.com/zeroalloc/zeroalloc/internal/load/typeid"
+)
+
+// isReset reports whether a write removes something, stores a constant, or cuts the front off a slice.
+func isReset(w write) bool {
+	switch v := w.value.(type) {
+	case nil, *ir.Const:
+		return true
+	case *ir.Slice:
+		return v.Low != nil && !source.IsZero(v.Low)
+	}
+	return false
+}
+
+// isPassedIn reports whether v is something that the function did not make, or zero.
+func isPassedIn(v ir.Value) bool {
+	switch v.(type) {
+	case *ir.Const, *ir.Alloc:
+		return false
+	}
+	return true
+}
+
+// isMoved reports whether a write puts back what was at its location, as a swap of two elements does.
+func (l locator) isMoved(w write) bool {
+	if w.value == nil {
+		return false
+	}
+	if load, ok := w.value.(*ir.Load); ok {
+		if variable, ok := load.X.(*ir.Alloc); ok && controlflow.OnlyValue(variable) != nil {
+			w.value = controlflow.OnlyValue(variable)
+		}
+	}
+	if at, from := l.source(w.value); from != nil && at == w.at {
+		return w.addr != nil && (isInOneContainer(from, w.addr) || isWrittenBeside(from, w))
+	}
+	// All the elements of a slice.
+	return w.at.kind == element && isSlice(w.value.Type()) && !types.Identical(w.value.Type(), w.typ) && l.elementOf(w.value) == w.at &&
+		w.addr != nil && isInOneContainer(w.value, w.addr)
+}
+
+func isInOneContainer(a, b ir.Value) bool {
+	for {
+		x, isField := a.(*ir.FieldAddr)
+		y, isOtherField := b.(*ir.FieldAddr)
+		if !isField || !isOtherField {
+			return mayBeSame(containerOf(a), containerOf(b))
+		}
+		if a, b = x.X, y.X; x.Field != y.Field {
+			return false
+		}
+	}
+}
+
+func containerOf(v ir.Value) ir.Value {
+	switch v := v.(type) {
+	case *ir.IndexAddr:
+		return containerOf(v.X)
+	case *ir.Slice:
+		return containerOf(v.X)
+	case *ir.Alloc: // the copy that a range makes of an element
+		if element, ok := controlflow.OnlyValue(v).(*ir.Load); ok {
+			return containerOf(element.X)
+		}
+	}
+	return v
+}
+
+// isWrittenBeside reports whether the block of a write also stores at an address, as the other half of a swap.
+func isWrittenBeside(addr ir.Value, w write) bool {
+	return slices.ContainsFunc(w.block.Instrs, func(instr ir.Instruction) bool {
+		store, ok := instr.(*ir.Store)
+		return ok && isSame(store.Addr, addr)
+	})
+}
+
+// invariantsKeptBy returns the invariants that still hold after a write, if they did before.
+func (f *Func) invariantsKeptBy(w write) (kept Invariant) {
+	if w.value == nil {
+		return 0
+	}
+	if _, isStruct := w.typ.Underlying().(*types.Struct); !isStruct && !isEmptied(w.value) || w.isInsert {
+		kept |= KeepsEntries
+	}
+	for _, invariant := range []Invariant{StaysSet, StaysFilled, StaysClear} {
+		if (invariant != StaysFilled || isSlice(w.typ) || typeid.IsString(w.typ)) && f.makes(w, invariant) {
+			kept |= invariant
+		}
+	}
+	if !isSlice(w.value.Type()) {
+		return kept | when(w.isInsert, KeepsLength)
+	}
+	return kept | f.sizesKeptBy(w) | when(w.isInsert, KeepsLength)
+}
+
+func isEmptied(v ir.Value) bool {
+	slice, ok := v.(*ir.Slice)
+	return ok && slice.High != nil && source.IsZero(slice.High) || source.IsZero(v)
+}
+
+func (f *Func) sizesKeptBy(w write) (kept Invariant) {
+	l, fs := locator{f.Env.Types}, f.familiesOf(f.Env.Fn, 0)
+	isAt := func(v ir.Value) bool {
+		at, from := l.source(v)
+		return from != nil && at == w.at && (w.addr == nil || isInOneContainer(from, w.addr) || isWrittenBeside(from, w))
+	}
+	if slice, ok := w.value.(*ir.Slice); ok && isAt(slice.X) {
+		kept |= StaysSet
+	}
+	for test := range controlflow.Tests(w.block) {
+		if large := tooLarge(test); large != nil && isAt(large) {
+			return kept | KeepsCapacity
+		}
+	}
+	fam := fs.family(w.value)
+	isOwn, isSwapped := true, true
+	for _, origin := range fam.origins {
+		if !isAt(origin) && !fs.isEnlargement(origin) {
+			isOwn, isSwapped = false, isSwapped && f.isSwappedWith(origin, w)
+		}
+	}
+	if isOwn && !fam.isResliced {
+		kept |= KeepsLength | StaysFilled
+	}
+	return kept | when(isOwn, StaysSet) | when(isSwapped, KeepsCapacity)
+}
+
+// isSwappedWith reports whether v is read from a location that gets what a write replaces, as with two buffers.
+func (f *Func) isSwappedWith(v ir.Value, w write) bool {
+	l, fs := locator{f.Env.Types}, f.familiesOf(f.Env.Fn, 0)
+	other, from := l.source(v)
+	if from == nil || other == w.at {
+		return false
+	}
+	for instr := range source.Instructions(f.Env.Fn) {
+		if store, ok := instr.(*ir.Store); ok && isSlice(store.Val.Type()) && l.at(store.Addr) == other &&
+			slices.ContainsFunc(fs.family(store.Val).origins, func(origin ir.Value) bool { at, from := l.source(origin); return from != nil && at == w.at }) {
+			return true
+		}
+	}
+	return false
+}
