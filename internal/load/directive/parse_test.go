@@ -49,7 +49,7 @@ var invalid = map[string]string{
 	"//hot:trust a.com/b -- r":       "needs one name",
 	"//hot:trust a.F b.G -- r":       "needs one name",
 	"//hot:trust log.Print":          "needs a reason",
-	"//hot:ignore":                   "there are frame, allow, cold, trust and scratch",
+	"//hot:ignore":                   "there are frame, allow, cold, trust, tolerate and scratch",
 	"// hot:cold":                    `"// hot:cold" is not a directive: write //hot:cold`,
 	"// hot:allow heap":              "write //hot:allow",
 	"//hot:alow heap":                `"//hot:alow" is not a directive`,

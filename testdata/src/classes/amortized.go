@@ -92,8 +92,8 @@ func fieldOfLocal(n int) int { var local world; add(&local, n); return len(local
 
 var bare sync.Pool
 
-//hot:frame steady
-func refillsBare(w *world) { bare.Put(w) }
+//hot:frame
+func refillsBare(w *world) { bare.Put(w) } // want `^growth: .*\[amortized\]`
 
 //hot:frame
 func missIsNil() *world {
