@@ -156,21 +156,22 @@ func (f *Func) firstUse(test controlflow.Test) []guard {
 
 // alwaysWith returns a test for the blocks of an arm that do not run without some write.
 func (f *Func) alwaysWith(arm *ir.BasicBlock, at Location, matches func(write) bool) func(*ir.BasicBlock, ir.Instruction) bool {
-	return func(b *ir.BasicBlock, _ ir.Instruction) bool {
-		for ; !f.alwaysWrites(b, 0, at, matches); b = b.Idom() {
-			if b == arm {
-				return false
-			}
+	known := map[*ir.BasicBlock]bool{}
+	var covers func(*ir.BasicBlock, ir.Instruction) bool
+	covers = func(b *ir.BasicBlock, _ ir.Instruction) bool {
+		if _, ok := known[b]; !ok {
+			known[b] = f.alwaysWrites(b, 0, at, matches) || b != arm && covers(b.Idom(), nil)
 		}
-		return true
+		return known[b]
 	}
+	return covers
 }
 
 // alwaysWrites reports whether every ordinary path from start makes a write before it leaves the blocks that
 // start dominates.
 func (f *Func) alwaysWrites(start *ir.BasicBlock, depth int, at Location, matches func(write) bool) bool {
 	writes := func(instr ir.Instruction) bool {
-		if slices.ContainsFunc(f.locatorAt(depth).directWrites(instr), func(w write) bool { w.inCallee = depth > 0; return matches(w) }) {
+		if slices.ContainsFunc(f.writesOf(instr, depth), func(w write) bool { w.inCallee = depth > 0; return matches(w) }) {
 			return true
 		}
 		call, ok := instr.(ir.CallInstruction)
@@ -178,7 +179,7 @@ func (f *Func) alwaysWrites(start *ir.BasicBlock, depth int, at Location, matche
 			return false
 		}
 		body := f.nearbyBodyOf(call)
-		return body != nil && f.writesName(body, at.name, depth+1) && f.alwaysWrites(body.Blocks[0], depth+1, at, matches)
+		return body != nil && f.writesTo(body, at, depth+1) && f.alwaysWrites(body.Blocks[0], depth+1, at, matches)
 	}
 	seen := map[*ir.BasicBlock]bool{}
 	var escapes func(*ir.BasicBlock) bool
@@ -194,11 +195,11 @@ func (f *Func) alwaysWrites(start *ir.BasicBlock, depth int, at Location, matche
 
 // mayWrite reports whether an instruction makes a write, itself or on some path of a callee.
 func (f *Func) mayWrite(instr ir.Instruction, depth int, at Location, matches func(write) bool) bool {
-	if slices.ContainsFunc(f.locatorAt(depth).directWrites(instr), func(w write) bool { w.inCallee = depth > 0; return matches(w) }) {
+	if slices.ContainsFunc(f.writesOf(instr, depth), func(w write) bool { w.inCallee = depth > 0; return matches(w) }) {
 		return true
 	}
 	if call, ok := instr.(*ir.Call); ok && depth < maxDepth {
-		if body := f.nearbyBodyOf(call); body != nil && f.writesName(body, at.name, depth+1) {
+		if body := f.nearbyBodyOf(call); body != nil && f.writesTo(body, at, depth+1) {
 			for inner := range source.Instructions(body) {
 				if f.mayWrite(inner, depth+1, at, matches) {
 					return true
@@ -207,32 +208,4 @@ func (f *Func) mayWrite(instr ir.Instruction, depth int, at Location, matches fu
 		}
 	}
 	return false
-}
-
-func (f *Func) locatorAt(depth int) locator { return locator{when(depth == 0, f.Env.Types)} }
-
-// A writer is what a function writes itself, by the names of the locations, and what it calls nearby.
-type writer struct {
-	names   map[string]bool
-	callees []*ir.Function
-}
-
-// writesName reports whether a function or its callees write a location with some name. It spares reading most.
-func (a *Analysis) writesName(fn *ir.Function, name string, depth int) bool {
-	w := a.writers[fn]
-	if w == nil {
-		w = &writer{names: map[string]bool{}}
-		for instr := range source.Instructions(fn) {
-			for _, write := range (locator{}).directWrites(instr) {
-				w.names[write.at.name] = true
-			}
-			if call, ok := instr.(ir.CallInstruction); ok {
-				if body := a.nearbyBodyOf(call); body != nil && !slices.Contains(w.callees, body) {
-					w.callees = append(w.callees, body)
-				}
-			}
-		}
-		a.writers[fn] = w
-	}
-	return w.names[name] || depth < maxDepth && slices.ContainsFunc(w.callees, func(callee *ir.Function) bool { return a.writesName(callee, name, depth+1) })
 }
