@@ -42,6 +42,12 @@ func TestAllocatingRowsAllocate(t *testing.T) {
 	// A goroutine that ends is used again, so these wait for the end of the test.
 	fired := make(chan bool)
 	after := time.AfterFunc(time.Hour, func() { fired <- true; <-t.Context().Done() })
+	fireOften := func() { // more often than other tests leave goroutines behind
+		for range 100 {
+			after.Reset(0)
+			<-fired
+		}
+	}
 	closed := make(chan int)
 	close(closed)
 	cases := make([]reflect.SelectCase, 9)
@@ -62,7 +68,7 @@ func TestAllocatingRowsAllocate(t *testing.T) {
 		"runtime.(*Func).Name":        func() { str = genericFunc.Name() },
 		"runtime.newcoro":             func() { _, stop := iter.Pull(maps.Keys(m)); stop() },
 		"time.newTimer":               func() { time.NewTimer(time.Hour).Stop() },
-		"time.resetTimer":             func() { after.Reset(0); <-fired },
+		"time.resetTimer":             fireOften,
 		"maps.clone":                  func() { sink = maps.Clone(m) },
 		"internal/bytealg.MakeNoZero": func() { new(strings.Builder).Grow(number) },
 		"reflect.unsafe_New":          func() { reflect.New(reflect.TypeFor[int]()) },
