@@ -128,7 +128,7 @@ func (g *Graph) canSpell(sig *types.Signature) []*source.Package {
 	})
 }
 
-// mayBeCast reports whether the user's code casts func values to or from a signature, so that one of another
+// mayBeCast reports whether non-standard code casts func values to or from a signature, so that one of another
 // type may have taken the way on which a trace is lost.
 func (g *Graph) mayBeCast(sig *types.Signature) bool {
 	packages := slices.DeleteFunc(g.canSpell(sig), func(pkg *source.Package) bool { return pkg.Imports["unsafe"] == nil })
@@ -136,7 +136,8 @@ func (g *Graph) mayBeCast(sig *types.Signature) bool {
 		cast := typeid.Signature(typeid.Deref(pointer))
 		return cast != nil && typeid.MayMatch(cast, sig)
 	}
-	return slices.ContainsFunc(g.openUsers(packages), func(idx *index) bool {
+	indexes, _ := g.open(packages, spelling(""))
+	return slices.ContainsFunc(indexes, func(idx *index) bool {
 		return slices.ContainsFunc(idx.casts, func(c *ir.Convert) bool { return (matches(c.Type()) || matches(c.X.Type())) && g.canRun(c) })
 	})
 }

@@ -42,11 +42,11 @@ type index struct {
 	funcValues   []use            // that are made here, or come from the standard library
 
 	assertedFuncs []ir.Value
+	casts         []*ir.Convert // of pointers to func values, straight to another type
 
 	// Only of the user's packages.
 	converted     map[string][]types.Type // the structs that one is converted to or from, by Graph.structKey
 	shapes        map[string]string       // for each shape of struct: its one type, or "" if it has several
-	casts         []*ir.Convert           // of pointers to func values, straight to another type
 	boxes         []box
 	typeArguments []typeArgument
 
@@ -125,7 +125,8 @@ func (x indexer) addInstruction(instr ir.Instruction) {
 			}
 		})
 	case *ir.Convert:
-		if x.isUser && (typeid.IsFunc(typeid.Deref(instr.Type())) || typeid.IsFunc(typeid.Deref(instr.X.Type()))) && isReinterpreted(instr) {
+		isPlain := !typeid.IsGeneric(instr.Type()) && !typeid.IsGeneric(instr.X.Type())
+		if (x.isUser || isPlain) && (typeid.IsFunc(typeid.Deref(instr.Type())) || typeid.IsFunc(typeid.Deref(instr.X.Type()))) && isReinterpreted(instr) {
 			x.casts = append(x.casts, instr)
 		}
 	case *ir.MakeInterface:

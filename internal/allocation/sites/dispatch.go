@@ -139,7 +139,7 @@ func (x expansion) gapOf(d *dispatcher, instr ir.CallInstruction, traced bool) *
 	isNil, isSifted := true, false
 	for _, a := range d.answers {
 		switch {
-		case a.Gap == callgraph.Untraceable && (d.contract == nil || len(d.contract.Untraced) == 0):
+		case a.Gap == callgraph.Untraceable && (d.contract == nil || len(d.contract.Untraced) == 0 || !d.contract.Pkg.Given):
 			return unknown(Untraceable, "")
 		case d.contract != nil:
 		case a.Gap == callgraph.Uncalled:

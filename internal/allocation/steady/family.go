@@ -56,8 +56,7 @@ func (fs *families) family(v ir.Value) *family {
 		if _, isVariable := v.(*ir.Alloc); len(parents) == 0 && !isVariable {
 			fam.origins = append(fam.origins, v)
 		}
-		_, isResliced := v.(*ir.Slice)
-		fam.isResliced, queue = fam.isResliced || isResliced, append(queue, parents...)
+		fam.isResliced, queue = fam.isResliced || mayShorten(v) && (len(parents) > 0 || isCut(v)), append(queue, parents...)
 		for _, use := range *v.Referrers() {
 			if call, ok := use.(*ir.Call); ok {
 				fam.passedTo = append(fam.passedTo, call)
@@ -75,6 +74,23 @@ func (fs *families) family(v ir.Value) *family {
 		}
 	}
 	return fam
+}
+
+func isCut(v ir.Value) bool {
+	_, ok := v.(*ir.Slice)
+	return ok
+}
+
+// mayShorten reports whether a member may be shorter than the one that it is made from.
+func mayShorten(v ir.Value) bool {
+	switch v := v.(type) {
+	case *ir.Slice, *ir.Extract:
+		return true
+	case *ir.Call:
+		name := strings.ToLower(v.Call.Value.Name())
+		return !strings.HasPrefix(name, "append") && !strings.HasPrefix(name, "grow") && !strings.HasPrefix(name, "insert")
+	}
+	return false
 }
 
 // use returns the members that an instruction makes of v, or whether it is a destination.

@@ -285,3 +285,13 @@ func resetThroughTwin() {
 	smoke.points = append(smoke.points, 1) // want "^growth:"
 	(*eraser)(&smoke).erase()
 }
+
+var drained []uint64
+
+//hot:frame steady
+func shortenedByCallee() {
+	if len(drained) < 8 {
+		drained = make([]uint64, 8) // want "^heap:"
+	}
+	drained = slices.Delete(drained, 0, 8)
+}
