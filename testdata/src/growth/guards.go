@@ -218,6 +218,6 @@ func (q *queue) filledThroughHelper(n int) {
 	if len(q.items) == cap(q.items) {
 		return
 	}
-	n = through(func() int { q.items = q.items[:cap(q.items)]; return n })
+	n = through(func() int { q.items = q.items[:0:0]; return n })
 	q.items = append(q.items, n) // want "^growth:"
 }
