@@ -40,7 +40,7 @@ func ValueOrigin(v ir.Value) Origin {
 
 // FieldOrigin returns the origin that is field i of the struct that owner is or points to.
 func FieldOrigin(owner types.Type, i int) Origin {
-	return Origin{field: unique.Make(fieldOf(owner, i))}
+	return Origin{field: unique.Make(FieldOf(owner, i))}
 }
 
 func (g *Graph) originNode(from Origin) *node {

@@ -28,9 +28,9 @@ func (g *Graph) backNode(q question, v ir.Value, at ir.Instruction) *node {
 	case *ir.Global:
 		return g.globalNode(q, v)
 	case *ir.FieldAddr:
-		return g.fieldNode(q, fieldOf(v.X.Type(), v.Field))
+		return g.fieldNode(q, FieldOf(v.X.Type(), v.Field))
 	case *ir.Field:
-		return g.fieldNode(q, fieldOf(v.X.Type(), v.Field))
+		return g.fieldNode(q, FieldOf(v.X.Type(), v.Field))
 	case *ir.Load:
 		return g.backNode(q, v.X, v)
 	case *ir.IndexAddr:
@@ -162,7 +162,7 @@ type resultStep struct {
 
 // result adds what a call can return as its result i.
 func (t trace) result(call *ir.Call, i int) {
-	switch pkg := packageOfCallee(&call.Call); {
+	switch pkg := PackageOfCallee(&call.Call); {
 	case isParametric(&call.Call):
 		t.mingle(call)
 	case pkg == "reflect" || pkg == "plugin":
@@ -188,7 +188,7 @@ func (t trace) result(call *ir.Call, i int) {
 }
 
 func isOnceWrapper(call *ir.CallCommon) bool {
-	return packageOfCallee(call) == "sync" && strings.HasPrefix(call.StaticCallee().Object().Name(), "Once")
+	return PackageOfCallee(call) == "sync" && strings.HasPrefix(call.StaticCallee().Object().Name(), "Once")
 }
 
 // runOnce adds the functions that sync.OnceFunc or its kin is given, in place of the func literal that it

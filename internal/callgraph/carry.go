@@ -94,7 +94,8 @@ func isOpaqueIn(pkg *source.Package, t types.Type) bool {
 	return pkg.Path == "sync/atomic" || typeid.IsError(t) || typeid.IsInterface(t) && iface.NumMethods() == 0
 }
 
-func packageOfCallee(call *ir.CallCommon) string {
+// PackageOfCallee returns the path of the package whose function a call names, or "".
+func PackageOfCallee(call *ir.CallCommon) string {
 	if callee := call.StaticCallee(); callee != nil && callee.Object() != nil && callee.Object().Pkg() != nil {
 		return callee.Object().Pkg().Path()
 	}

@@ -125,7 +125,7 @@ func (t trace) composed(v ir.Value, literal *ir.CompositeValue) {
 	}
 	for i, value := range literal.Values {
 		if value == v {
-			t.include(t.fieldNode(t.question, fieldOf(literal.Type(), i)))
+			t.include(t.fieldNode(t.question, FieldOf(literal.Type(), i)))
 		}
 	}
 }
@@ -199,7 +199,7 @@ func (t trace) watchFor(other *node, f fact, notify func()) {
 func isOnlySorted(boxed ir.Value) bool {
 	return !slices.ContainsFunc(*boxed.Referrers(), func(instr ir.Instruction) bool {
 		call, ok := instr.(*ir.Call)
-		return !ok || packageOfCallee(&call.Call) != "sort" || !strings.HasPrefix(call.Call.StaticCallee().Object().Name(), "Slice")
+		return !ok || PackageOfCallee(&call.Call) != "sort" || !strings.HasPrefix(call.Call.StaticCallee().Object().Name(), "Slice")
 	})
 }
 
@@ -268,7 +268,7 @@ func isParametric(call *ir.CallCommon) bool {
 	case "append", "copy", "ssa:wrapnilchk":
 		return true
 	}
-	if pkg := packageOfCallee(call); pkg != "slices" && pkg != "maps" {
+	if pkg := PackageOfCallee(call); pkg != "slices" && pkg != "maps" {
 		return false
 	}
 	sig := call.Signature()

@@ -148,7 +148,7 @@ func (x indexer) key(t types.Type) string {
 	t = typeid.Deref(t)
 	key, ok := x.keys[t]
 	if s := typeid.Struct(t); !ok && s != nil && s.NumFields() > 0 {
-		f := fieldOf(t, 0)
+		f := FieldOf(t, 0)
 		if key = f.shape; x.src.Package(f.Pkg).Tier() == source.User {
 			key = f.owner
 		}

@@ -37,7 +37,8 @@ const (
 	holdsAnything // an error or an empty interface
 )
 
-func fieldOf(owner types.Type, i int) Field {
+// FieldOf returns field i of the struct that owner is or points to.
+func FieldOf(owner types.Type, i int) Field {
 	f := Field{owner: typeid.Owner(owner), index: i}
 	s := typeid.Struct(owner)
 	if s == nil {
@@ -67,9 +68,6 @@ func fieldOf(owner types.Type, i int) Field {
 	}
 	return f
 }
-
-// FieldOf returns field i of the struct that owner is or points to.
-func FieldOf(owner types.Type, i int) Field { return fieldOf(owner, i) }
 
 func (g *Graph) fieldNode(q question, f Field) *node {
 	return g.step(q, f, func(t trace) { t.field(f) })
@@ -182,7 +180,7 @@ func (g *Graph) twins(f Field, home *source.Package) (twins []Field) {
 	}
 	for _, idx := range g.openUsers(packages) {
 		for _, other := range idx.converted[g.structKey(f)] {
-			twins = append(twins, fieldOf(other, f.index))
+			twins = append(twins, FieldOf(other, f.index))
 		}
 	}
 	return twins

@@ -18,7 +18,7 @@ func (g *Graph) IsNeverSet(addr ir.Value) bool {
 	case *ir.Global:
 		n = g.step(sources, unsetStep{source.GlobalName(addr)}, func(t trace) { t.setsGlobal(addr) })
 	case *ir.FieldAddr:
-		f := fieldOf(addr.X.Type(), addr.Field)
+		f := FieldOf(addr.X.Type(), addr.Field)
 		n = g.step(sources, unsetStep{f}, func(t trace) { t.setsField(f) })
 	}
 	return n != nil && !g.solved(n).Has(lost)

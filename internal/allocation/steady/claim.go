@@ -231,14 +231,6 @@ func calleeName(v any) string {
 	return ""
 }
 
-// packageOfCallee returns the path of the package whose function a call names, or "". It is much cheaper than calleeName.
-func packageOfCallee(call ir.CallInstruction) string {
-	if callee := call.Common().StaticCallee(); callee != nil && callee.Object() != nil && callee.Object().Pkg() != nil {
-		return callee.Object().Pkg().Path()
-	}
-	return ""
-}
-
 // bodyOf returns the source of the function that a call names, or nil.
 func (a *Analysis) bodyOf(call *ir.CallCommon) *ir.Function {
 	callee := call.StaticCallee()

@@ -8,6 +8,7 @@ import (
 
 	"honnef.co/go/tools/go/ir"
 
+	"github.com/zeroalloc/zeroalloc/internal/callgraph"
 	"github.com/zeroalloc/zeroalloc/internal/controlflow"
 	"github.com/zeroalloc/zeroalloc/internal/load/source"
 	"github.com/zeroalloc/zeroalloc/internal/load/typeid"
@@ -71,7 +72,7 @@ func isPlain(t types.Type) bool {
 
 // libraryWrites knows the writes of packages sync and sync/atomic.
 func (l locator) libraryWrites(call ir.CallInstruction) []write {
-	if pkg := packageOfCallee(call); pkg != "sync" && pkg != "sync/atomic" {
+	if pkg := callgraph.PackageOfCallee(call.Common()); pkg != "sync" && pkg != "sync/atomic" {
 		return nil
 	}
 	name, op, args := calleeName(call), atomicOp(call), call.Common().Args
