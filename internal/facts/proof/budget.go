@@ -1,7 +1,7 @@
 package proof
 
 // Work is counted, not timed, so that answers do not depend on the machine.
-// docs/proofs.md states these limits.
+// docs/bounds.md states these limits.
 
 // A budget bounds the work on one question.
 type budget struct {
