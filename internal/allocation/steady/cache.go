@@ -18,19 +18,18 @@ import (
 // what was searched. If that went on for ever, so would the growth of a container that nothing empties.
 func (f *Func) cacheMiss(test controlflow.Test) (guards []guard) {
 	searched, needsValue := f.searchedBy(test)
+	lookup := lookupIn(test)
 	for _, at := range searched {
 		invariant := KeepsEntries | KeepsLength
 		if needsValue {
 			invariant |= StaysSet
 		}
 		adds := func(w write) bool {
-			return w.at == at && (w.isInsert && (!needsValue || f.makes(w, StaysSet)) || w.isAppend())
+			return w.at == at && (w.isInsert && (!needsValue || f.makes(w, StaysSet)) || w.isAppend()) && (lookup == nil || w.mayHaveKey(lookup.Index))
 		}
 		covers := inLineWith(test.Arm, func(instr ir.Instruction) bool { return f.mayWrite(instr, 0, at, adds) })
-		if lookup := lookupIn(test); lookup != nil && f.prog.Source.PackageOf(f.Env.Fn).Tier() == source.User { // a cache that can be full is none
-			covers = f.alwaysWith(test.Arm, at, func(w write) bool { // a string may be cloned first
-				return adds(w) && (w.inCallee || w.key == nil || typeid.IsString(w.key.Type()) || mayBeSame(w.key, lookup.Index))
-			})
+		if lookup != nil && f.prog.Source.PackageOf(f.Env.Fn).Tier() == source.User { // a cache that can be full is none
+			covers = f.alwaysWith(test.Arm, at, adds)
 		}
 		guards = append(guards, guard{assuming(CacheMiss, at, invariant), covers})
 	}

@@ -89,12 +89,15 @@ type Analysis struct {
 	world  *constprop.World
 	isCold func(*ir.Function) bool
 
-	broken   map[Assumption]bool
-	funcs    map[funcKey]*Func
-	families map[depthKey]*families
-	failing  map[*ir.Function][]bool
-	reads    map[depthKey][]Location
-	writers  map[*ir.Function]*writer
+	broken     map[Assumption]bool
+	funcs      map[funcKey]*Func
+	familiesOf map[*ir.Function]*families
+	failing    map[*ir.Function][]bool
+	reads      map[depthKey][]Location
+	writers    map[*ir.Function]*writer
+
+	extensions map[resultKey]*extension
+	extended   []resultKey // those that have a parameter, in order
 }
 
 // maxDepth is how many calls deep a callee is read, for what it returns, reads or stores.
@@ -109,8 +112,8 @@ type depthKey struct {
 func New(prog *program.Program, graph *callgraph.Graph, flow *controlflow.Analysis, world *constprop.World, isCold func(*ir.Function) bool) *Analysis {
 	return &Analysis{
 		prog: prog, graph: graph, flow: flow, world: world, isCold: isCold, broken: map[Assumption]bool{}, funcs: map[funcKey]*Func{},
-		families: map[depthKey]*families{}, failing: map[*ir.Function][]bool{}, reads: map[depthKey][]Location{},
-		writers: map[*ir.Function]*writer{},
+		familiesOf: map[*ir.Function]*families{}, failing: map[*ir.Function][]bool{}, reads: map[depthKey][]Location{},
+		writers: map[*ir.Function]*writer{}, extensions: map[resultKey]*extension{},
 	}
 }
 
@@ -167,7 +170,7 @@ func (f *Func) Coarse() *Func { return f.funcAt(f.Env.Coarse(), f.memory, f.dept
 // Forget frees what can be worked out again.
 func (f *Func) Forget() {
 	f.lasting, f.workedOut, f.kept, f.guards = nil, nil, nil, nil
-	delete(f.families, depthKey{f.Env.Fn, 0})
+	delete(f.familiesOf, f.Env.Fn)
 	f.Env.Forget()
 }
 

@@ -23,17 +23,19 @@ type family struct {
 // families holds those of one function. Each is worked out once, however many appends it has.
 type families struct {
 	*Analysis
-	depth  int
 	of     map[ir.Value]*family
 	isKept map[ir.Value]bool // it leads to a destination
 }
 
-func (a *Analysis) familiesOf(fn *ir.Function, depth int) *families {
-	key := depthKey{fn, depth}
-	if a.families[key] == nil {
-		a.families[key] = &families{a, depth, map[ir.Value]*family{}, map[ir.Value]bool{}}
+func (a *Analysis) newFamilies() *families {
+	return &families{a, map[ir.Value]*family{}, map[ir.Value]bool{}}
+}
+
+func (f *Func) families() *families {
+	if f.familiesOf[f.Env.Fn] == nil {
+		f.familiesOf[f.Env.Fn] = f.newFamilies()
 	}
-	return a.families[key]
+	return f.familiesOf[f.Env.Fn]
 }
 
 // family returns that of a slice, or of the local variable that holds one.
@@ -172,34 +174,64 @@ func (fs *families) grownBy(call *ir.Call, i int) []ir.Value {
 		(callee == nil || fs.prog.Source.PackageOf(callee).Tier() == source.Standard), call.Call.IsInvoke() && name == "Sum":
 		return args[first : first+1]
 	}
-	body := fs.bodyOf(&call.Call)
-	if body == nil || fs.depth == maxGrowthDepth {
-		return when(body != nil, args[first:first+1])
+	if body := fs.bodyOf(&call.Call); body != nil {
+		if grown := fs.extendedBy(resultKey{body, i}, first); grown >= 0 {
+			return args[grown : grown+1]
+		}
 	}
-	inner, grown := fs.familiesOf(body, fs.depth+1), -1
+	return nil
+}
+
+type resultKey struct {
+	fn    *ir.Function
+	index int
+}
+
+// An extension says which parameter a result is made from, or -1.
+type extension struct {
+	param                 int
+	isPending, wasAssumed bool
+}
+
+// extendedBy returns the parameter that a result is made from, or -1. A recursive call is first taken to extend
+// the likely one. Where that turns out wrong, what was concluded from it is dropped.
+func (a *Analysis) extendedBy(result resultKey, likely int) int {
+	if known := a.extensions[result]; known != nil {
+		known.wasAssumed = known.isPending
+		return known.param
+	}
+	known, start := &extension{param: likely, isPending: true}, len(a.extended)
+	a.extensions[result] = known
+	param := a.findExtended(result)
+	if known.wasAssumed && param != likely {
+		for _, other := range a.extended[start:] {
+			delete(a.extensions, other)
+		}
+		param, a.extended = -1, a.extended[:start]
+	}
+	if *known = (extension{param: param}); param >= 0 {
+		a.extended = append(a.extended, result)
+	}
+	return param
+}
+
+func (a *Analysis) findExtended(result resultKey) int {
+	body, fs, grown := result.fn, a.newFamilies(), -1
 	for b := range body.Returns() {
-		returned := b.Control().(*ir.Return).Results[i]
-		if b == body.Recover || source.IsZero(returned) && fs.isErrorPath(b) {
+		returned := b.Control().(*ir.Return).Results[result.index]
+		if b == body.Recover || source.IsZero(returned) && a.isErrorPath(b) {
 			continue
 		}
-		fam := inner.family(returned)
-		for _, origin := range fam.origins {
+		for _, origin := range fs.family(returned).origins {
 			if p, ok := origin.(*ir.Parameter); ok && (grown < 0 || body.Params[grown] == p) {
 				grown = slices.Index(body.Params, p)
-			} else if !inner.isEnlargement(origin) && !(source.IsZero(origin) && fs.prog.Source.PackageOf(body).Tier() == source.Standard) {
-				return nil
+			} else if !fs.isEnlargement(origin) && !(source.IsZero(origin) && a.prog.Source.PackageOf(body).Tier() == source.Standard) {
+				return -1
 			}
 		}
 	}
-	if grown < 0 {
-		return nil
-	}
-	return args[grown : grown+1]
+	return grown
 }
-
-// maxGrowthDepth is how many calls deep a callee is read for what it does to a slice. Below that it is taken
-// to extend its first one, as recursive encoders do.
-const maxGrowthDepth = 4
 
 // isEnlargement reports whether v is made where a test has found some slice too small, or nil.
 func (fs *families) isEnlargement(v ir.Value) bool {

@@ -52,7 +52,7 @@ func (f *Func) keepingOfResult(call *ir.Call, arg ir.Value) *keeping {
 	if !slices.ContainsFunc(slices.Collect(call.Call.Signature().Results().Variables()), func(v *types.Var) bool { return isSlice(v.Type()) }) {
 		return nil
 	}
-	grown, _ := f.familiesOf(f.Env.Fn, 0).use(arg, call)
+	grown, _ := f.families().use(arg, call)
 	if len(grown) == 0 {
 		return nil
 	}
@@ -65,7 +65,7 @@ func (f *Func) keepingOf(slice ir.Value) *keeping {
 	if free, ok := slice.(*ir.FreeVar); ok { // a closure hands its own variable on
 		return when(f.lasts(free).holdsOnlyLasting(), new(keeping))
 	}
-	fs := f.familiesOf(f.Env.Fn, 0)
+	fs := f.families()
 	fam := fs.family(slice)
 	if buffer := lenderOf(fam, slice); buffer != nil {
 		return when(f.lasts(buffer).Outlasts(), &keeping{assumes: []Assumption{{bufferOf(buffer), KeepsCapacity}}})
@@ -210,7 +210,7 @@ func atomicOp(call ir.CallInstruction) string {
 
 // Feeds reports whether the result of an append can be an operand of an instruction.
 func (f *Func) Feeds(call *ir.Call, instr ir.Instruction) bool {
-	fs := f.familiesOf(f.Env.Fn, 0)
+	fs := f.families()
 	fam := fs.family(call)
 	return slices.ContainsFunc(instr.Operands(nil), func(operand *ir.Value) bool { return fs.of[*operand] == fam })
 }

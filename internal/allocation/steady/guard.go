@@ -102,7 +102,7 @@ func (f *Func) resize(test controlflow.Test) (guards []guard) {
 	if small.byLength {
 		return guards
 	}
-	fs := f.familiesOf(f.Env.Fn, 0)
+	fs := f.families()
 	keepingOf := func(made ir.Value) *keeping {
 		_, isParameter := small.slice.(*ir.Parameter)
 		if k := f.keepingOf(made); k != nil || !isParameter || !slices.ContainsFunc(fs.family(made).destinations, isReturn) {

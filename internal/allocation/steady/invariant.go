@@ -109,7 +109,7 @@ func isEmptied(v ir.Value) bool {
 }
 
 func (f *Func) sizesKeptBy(w write) (kept Invariant) {
-	l, fs := locator{f.Env.Types}, f.familiesOf(f.Env.Fn, 0)
+	l, fs := locator{f.Env.Types}, f.families()
 	isAt := func(v ir.Value) bool {
 		at, from := l.source(v)
 		return from != nil && at == w.at && (w.addr == nil || isInOneContainer(from, w.addr) || isWrittenBeside(from, w))
@@ -137,7 +137,7 @@ func (f *Func) sizesKeptBy(w write) (kept Invariant) {
 
 // isSwappedWith reports whether v is read from a location that gets what a write replaces, as with two buffers.
 func (f *Func) isSwappedWith(v ir.Value, w write) bool {
-	l, fs := locator{f.Env.Types}, f.familiesOf(f.Env.Fn, 0)
+	l, fs := locator{f.Env.Types}, f.families()
 	other, from := l.source(v)
 	if from == nil || other == w.at {
 		return false

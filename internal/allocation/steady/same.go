@@ -9,6 +9,7 @@ import (
 	"honnef.co/go/tools/go/ir"
 
 	"github.com/zeroalloc/zeroalloc/internal/controlflow"
+	"github.com/zeroalloc/zeroalloc/internal/load/typeid"
 )
 
 // isSame reports whether two values of a function are computed in the same way. A Location cannot tell
@@ -65,4 +66,10 @@ func mayBeSame(a, b ir.Value) bool {
 // isThrough reports whether a write goes to an address of the function in question. That of a callee may.
 func (w write) isThrough(addr ir.Value) bool {
 	return w.inCallee || mayBeSame(w.addr, addr)
+}
+
+// mayHaveKey reports whether an insert is under a key of the function in question. That of a callee may be, and
+// a string may have been cloned.
+func (w write) mayHaveKey(key ir.Value) bool {
+	return w.inCallee || w.key == nil || typeid.IsString(w.key.Type()) || mayBeSame(w.key, key)
 }

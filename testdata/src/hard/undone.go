@@ -295,3 +295,58 @@ func shortenedByCallee() {
 	}
 	drained = slices.Delete(drained, 0, 8)
 }
+
+var farClipped, farKept, nested, nestedClipped []int
+
+func clip1(s []int) []int { return clip2(s) }
+func clip2(s []int) []int { return clip3(s) }
+func clip3(s []int) []int { return clip4(s) }
+func clip4(s []int) []int { return clip5(s) }
+func clip5(s []int) []int { return clip6(s) }
+func clip6(s []int) []int { return s[:0:0] }
+
+//hot:frame steady
+func clippedFarDown() {
+	farClipped = append(clip1(farClipped), 1) // want "^growth:"
+}
+
+func cut1(s []int) []int { return cut2(s) }
+func cut2(s []int) []int { return cut3(s) }
+func cut3(s []int) []int { return cut4(s) }
+func cut4(s []int) []int { return cut5(s) }
+func cut5(s []int) []int { return cut6(s) }
+func cut6(s []int) []int { return s[:0] }
+
+// Excused: amortized.
+//
+//hot:frame steady
+func keptFarDown() { farKept = append(cut1(farKept), 1) }
+
+func encodeList(s []int, depth int) []int {
+	if depth == 0 {
+		return s
+	}
+	return encodeItem(s, depth-1)
+}
+
+func encodeItem(s []int, depth int) []int { return append(encodeList(s, depth), depth) }
+
+// Excused: amortized.
+//
+//hot:frame steady
+func keptByRecursion() { nested = encodeList(nested[:0], size) }
+
+func unwindList(s []int, depth int) []int {
+	if depth > 0 {
+		return unwindItem(s, depth-1)
+	}
+	return s[:0:0]
+}
+
+func unwindItem(s []int, depth int) []int { return unwindList(s, depth) }
+
+//hot:frame steady
+func clippedByRecursion() {
+	nestedClipped = unwindList(nestedClipped, size)
+	nestedClipped = append(unwindItem(nestedClipped, size), 1) // want "^growth:"
+}
