@@ -106,6 +106,9 @@ func buildMeter(t *testing.T, fixtures []*fixture, on target) allocationMeter {
 			fixtureModule+"/"+f.dir())
 	}
 	dir := t.TempDir()
+	if err := os.CopyFS(filepath.Join(dir, "arena"), os.DirFS("../arena")); err != nil {
+		t.Fatal(err)
+	}
 	for name, content := range files {
 		file := filepath.Join(dir, name)
 		if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {

@@ -87,8 +87,13 @@ func (t *Table[T]) Get(h Handle[T]) *T {
 	if slot.generation != h.generation || h.generation%2 == 0 {
 		return nil
 	}
+	return t.valueIn(slot, int(h.index))
+}
+
+// valueIn returns the value of slot, which is the ith.
+func (t *Table[T]) valueIn(slot *tableSlot[T], i int) *T {
 	if Guarded {
-		return (*T)(t.guard.slotValue(int(h.index)))
+		return (*T)(t.guard.slotValue(i))
 	}
 	return &slot.value
 }
@@ -124,11 +129,7 @@ func (t *Table[T]) All() iter.Seq2[Handle[T], *T] {
 			if slot.generation%2 == 0 {
 				continue
 			}
-			value := &slot.value
-			if Guarded {
-				value = (*T)(t.guard.slotValue(i))
-			}
-			if !yield(Handle[T]{slot.generation, uint32(i), t.id}, value) {
+			if !yield(Handle[T]{slot.generation, uint32(i), t.id}, t.valueIn(slot, i)) {
 				return
 			}
 		}

@@ -111,12 +111,8 @@ func (w *World) Frame() int {
 
 	sum += int(arena.New[aligned](a).count.Add(1))
 	sum += len(arena.MakeSlice[aligned](a, 2, 2))
-	// Get must leave the guard of an append intact. That is not proved of a build with the guards.
-	if arena.Guarded {
-		if taken := w.aligned.Get(); len(w.counters) < cap(w.counters) {
-			w.counters = append(w.counters, taken)
-		}
-	} else if len(w.counters) < cap(w.counters) {
+	// Get must leave the guard of an append intact.
+	if len(w.counters) < cap(w.counters) {
 		w.counters = append(w.counters, w.aligned.Get())
 	}
 	counter := w.counters[0]

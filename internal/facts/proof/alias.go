@@ -5,6 +5,9 @@ import (
 	"slices"
 
 	"honnef.co/go/tools/go/ir"
+
+	"github.com/zeroalloc/zeroalloc/internal/controlflow"
+	"github.com/zeroalloc/zeroalloc/internal/load/typeid"
 )
 
 // fitsIn reports whether p could be, or be a part of, a variable of type t.
@@ -55,22 +58,13 @@ func isPunnedPointer(v ir.Value) bool {
 	return (pointee(v.Type()) != nil || isSlice(v.Type())) && fromUnsafe(v)
 }
 
-// base returns the pointer or slice that v is a part of.
+// base returns the pointer or slice that v is a part of, under whatever name its type had.
 func base(v ir.Value) ir.Value {
-	for {
-		switch part := v.(type) {
-		case *ir.FieldAddr:
-			v = part.X
-		case *ir.IndexAddr:
-			v = part.X
-		case *ir.Slice:
-			v = part.X
-		case *ir.ChangeType:
-			v = part.X
-		default:
-			return v
-		}
+	v = controlflow.Enclosing(v)
+	if renamed, ok := v.(*ir.ChangeType); ok {
+		return base(renamed.X)
 	}
+	return v
 }
 
 // isFresh reports whether an address lies in a variable that its function made.
@@ -87,11 +81,11 @@ func mayBeArgument(f *frame, addr ir.Value) bool {
 
 // inHeader reports whether addr is of a struct like reflect.SliceHeader, or of
 // one of its fields. Those exist to be laid over a slice or a string.
-func inHeader(addr ir.Value) bool {
+func inHeader(addr ir.Value, args typeid.Args) bool {
 	if field, ok := addr.(*ir.FieldAddr); ok {
 		addr = field.X
 	}
-	s, ok := core(pointee(addr.Type())).(*types.Struct)
+	s, ok := core(args.Apply(pointee(addr.Type()))).(*types.Struct)
 	if !ok || s.NumFields() < 2 || s.NumFields() > 3 || !isInteger(s.Field(1).Type()) {
 		return false
 	}

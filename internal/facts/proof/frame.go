@@ -21,6 +21,7 @@ type frame struct {
 	caller *frame
 	call   *ir.Call // in caller
 	depth  int
+	bound  *binding // see binding
 
 	taken     func(from, to *ir.BasicBlock) bool // nil: all edges
 	live      []bool                             // by block index

@@ -1,6 +1,7 @@
 package proof
 
 import (
+	"go/constant"
 	"slices"
 
 	"honnef.co/go/tools/go/ir"
@@ -27,21 +28,45 @@ func (e *engine) outline(fn *ir.Function) *outline {
 }
 
 func returningBlocks(fn *ir.Function) []*ir.BasicBlock {
-	blocks, seen := []*ir.BasicBlock{}, make([]bool, len(fn.Blocks))
-	for b := range fn.Returns() {
-		blocks, seen[b.Index] = append(blocks, b), true
-	}
 	if fn.Recover != nil {
 		return fn.Blocks
 	}
+	blocks, pending := []*ir.BasicBlock{}, make([]bool, len(fn.Blocks))
+	if len(fn.Blocks) > 0 {
+		markReachable(fn.Blocks[0], pending)
+	}
+	add := func(b *ir.BasicBlock) {
+		if pending[b.Index] {
+			blocks, pending[b.Index] = append(blocks, b), false
+		}
+	}
+	for b := range fn.Returns() {
+		add(b)
+	}
 	for i := 0; i < len(blocks); i++ {
 		for _, pred := range blocks[i].Preds {
-			if !seen[pred.Index] {
-				blocks, seen[pred.Index] = append(blocks, pred), true
-			}
+			add(pred)
 		}
 	}
 	return blocks
+}
+
+// markReachable leaves out what a constant turns off, as in "if debug".
+func markReachable(b *ir.BasicBlock, reached []bool) {
+	reached[b.Index] = true
+	next := b.Succs
+	if branch, ok := b.Control().(*ir.If); ok {
+		if c, ok := branch.Cond.(*ir.Const); ok && c.Value != nil {
+			if next = b.Succs[1:]; constant.BoolVal(c.Value) {
+				next = b.Succs[:1]
+			}
+		}
+	}
+	for _, succ := range next {
+		if !reached[succ.Index] {
+			markReachable(succ, reached)
+		}
+	}
 }
 
 func anyCall(fn *ir.Function, match func(*ir.Call) bool) bool {

@@ -2,9 +2,12 @@ package proof
 
 import (
 	"go/types"
+	"maps"
 	"slices"
 
 	"honnef.co/go/tools/go/ir"
+
+	"github.com/zeroalloc/zeroalloc/internal/load/typeid"
 )
 
 // This file holds the one analysis of what an instruction may write.
@@ -12,6 +15,47 @@ import (
 // maxSearchedFuncs is how many functions are read to show that one call does
 // not write a place.
 const maxSearchedFuncs = 300
+
+// A binding is what the calls that lead to a function say of the types in it.
+type binding struct {
+	types    typeid.Args // a parameter that has none may be any type
+	isPunned bool        // one of them passes a pointer or slice made from an unsafe.Pointer
+}
+
+func (f *frame) binding() binding {
+	if f.caller == nil {
+		return binding{}
+	}
+	if f.bound == nil {
+		outer, call := f.caller.binding(), &f.call.Call
+		f.bound = &binding{
+			types:    outer.typesOf(call.StaticCallee(), f.fn, f.caller.fn),
+			isPunned: outer.isPunned || slices.ContainsFunc(call.Args, isPunnedPointer),
+		}
+	}
+	return *f.bound
+}
+
+// typesOf returns the type arguments in the body of a callee that is named within the function that b is of.
+func (b binding) typesOf(callee, body, within *ir.Function) typeid.Args {
+	if callee.Parent() == within {
+		return b.types
+	}
+	given := callee.TypeArgs()
+	if body == nil || len(given) == 0 || body.TypeParams().Len() != len(given) {
+		return nil
+	}
+	args := typeid.Args{}
+	for i, arg := range given {
+		if arg = b.types.Apply(arg); !typeid.IsGeneric(arg) {
+			args[body.TypeParams().At(i)] = arg
+		}
+	}
+	return args
+}
+
+// mayBePunned reports whether what a pointer or slice refers to may be of another type than it says.
+func (b binding) mayBePunned(v ir.Value) bool { return fromUnsafe(v) || b.isPunned && !isFresh(v) }
 
 // A writeKey names the question whether a callee may write an address.
 type writeKey struct {
@@ -44,7 +88,7 @@ func (e *engine) mayWrite(f *frame, instr ir.Instruction, p place) bool {
 		root := p.addr.root()
 		return root.frame == f && root.origin == instr
 	case *ir.Store:
-		return e.storeMayWrite(f, instr, p)
+		return e.storeMayWrite(f, f.binding(), instr, p)
 	case *ir.Call:
 		return !e.private(p.addr.root()) && e.callMayWrite(f, instr, p)
 	case *ir.Go, *ir.Send, *ir.Recv, *ir.Select, *ir.RunDefers:
@@ -59,7 +103,7 @@ func (e *engine) mayWrite(f *frame, instr ir.Instruction, p place) bool {
 // callMayWrite reads the callee with the arguments of this call if it can, and
 // otherwise goes by types alone.
 func (e *engine) callMayWrite(f *frame, call *ir.Call, p place) bool {
-	if writes, known := p.writtenByKnown(&call.Call); known {
+	if writes, known := p.writtenByKnown(&call.Call, f.binding()); known {
 		return writes
 	}
 	callee := e.enter(f, call)
@@ -75,52 +119,10 @@ func (e *engine) callMayWrite(f *frame, call *ir.Call, p place) bool {
 	return writes
 }
 
-// writtenByKnown answers for the functions whose source is not read.
-func (p place) writtenByKnown(call *ir.CallCommon) (writes, known bool) {
-	switch builtinName(call) {
-	case "":
-	case "append", "copy", "clear":
-		target := call.Args[0]
-		if _, ok := core(target.Type()).(*types.Map); ok {
-			return false, true
-		}
-		elem := sliceElem(target.Type())
-		return p.punned() || fromUnsafe(target) ||
-			p.fitsIn(elem) && (isAggregate(elem) || p.addr.kind == elemAddr || !p.addr.exact()), true
-	default:
-		return false, true
-	}
-	if onlyComputes(call) {
-		return false, true
-	}
-	if outputBound(call) != nil {
-		return p.punned() || p.fitsIn(types.Typ[types.Byte]), true
-	}
-	return true, false
-}
-
-const arenaPath = "github.com/zeroalloc/zeroalloc/arena"
-
-// onlyComputes recognizes the functions that write nothing of their caller's,
-// but are in assembly, in the runtime, or use package unsafe.
-func onlyComputes(call *ir.CallCommon) bool {
-	switch pkg, name := calleeName(call); pkg {
-	case "math", "math/bits", "internal/bytealg":
-		return true
-	case "math/rand", "math/rand/v2", "hash/maphash":
-		return name == "runtime_rand"
-	case arenaPath: // these write only memory that nothing else refers to yet
-		return slices.Contains([]string{"New", "TryNew", "MakeSlice", "TryMakeSlice", "String", "Concat", "FormatInt", "FormatFloat", "PadLeft"}, name)
-	case "time":
-		return slices.Contains([]string{"now", "runtimeNow", "runtimeNano", "runtimeIsBubbled"}, name)
-	}
-	return false
-}
-
 // storeMayWrite takes a nil frame for any activation that begins after p exists.
-func (e *engine) storeMayWrite(f *frame, store *ir.Store, p place) bool {
-	typ := pointee(store.Addr.Type())
-	punned := p.punned() || fromUnsafe(store.Addr) || isSequence(p.typ) && inHeader(store.Addr)
+func (e *engine) storeMayWrite(f *frame, b binding, store *ir.Store, p place) bool {
+	typ := b.types.Apply(pointee(store.Addr.Type()))
+	punned := p.punned() || b.mayBePunned(store.Addr) || isSequence(p.typ) && inHeader(store.Addr, b.types)
 	if f == nil {
 		return !isFresh(store.Addr) && (punned || p.fitsIn(typ) && (isAggregate(typ) || !distinct(e.anyAddress(store.Addr), p.addr)))
 	}
@@ -141,20 +143,23 @@ func (e *engine) unreadMayWrite(f *frame, call *ir.Call, p place) bool {
 	if e.doubted = true; !e.thorough {
 		return true
 	}
-	s := writeSearch{e, p, map[*ir.Function]bool{}}
+	s := writeSearch{engine: e, place: p, binding: f.binding(), seen: map[*ir.Function][]typeid.Args{}, count: new(int)}
 	isPunned := func(arg ir.Value) bool { return pointee(arg.Type()) != nil && place{addr: e.term(f, arg)}.punned() }
-	if slices.ContainsFunc(call.Call.Args, isPunned) {
+	if s.isPunned || slices.ContainsFunc(call.Call.Args, isPunned) {
 		return true
 	}
 	if passed := passedFunc(f, call.Call.Value); passed != nil && len(call.Call.Args) == 0 && e.Body != nil {
-		if s.callbackMayWrite(e.Body(passed)) {
+		s.binding = f.caller.binding()
+		if s.valueMayWrite(&ir.CallCommon{Value: passed}, f.caller.fn, writeSearch.callbackMayWrite) {
 			return true
 		}
 	} else if s.mayWrite(call) {
 		return true
 	}
 	for fn := range s.seen {
-		e.writes[writeKey{fn, p.addr}] = false
+		if s.hasSeen(fn, nil) {
+			e.writes[writeKey{fn, p.addr}] = false
+		}
 	}
 	return false
 }
@@ -168,11 +173,20 @@ func passedFunc(f *frame, v ir.Value) *ir.Function {
 	return (&ir.CallCommon{Value: f.call.Call.Args[slices.Index(f.fn.Params, p)]}).StaticCallee()
 }
 
-// A writeSearch looks through functions without regard to their arguments.
+// A writeSearch looks through functions with no regard to their arguments, other than types.
 type writeSearch struct {
 	*engine
-	place place
-	seen  map[*ir.Function]bool
+	binding // of the function being read
+	place   place
+	seen    map[*ir.Function][]typeid.Args
+	count   *int // of those
+}
+
+// hasSeen reports whether fn has been read with those type arguments, or with any.
+func (s writeSearch) hasSeen(fn *ir.Function, args typeid.Args) bool {
+	return slices.ContainsFunc(s.seen[fn], func(seen typeid.Args) bool {
+		return len(seen) == 0 || maps.EqualFunc(seen, args, types.Identical)
+	})
 }
 
 func (s writeSearch) callMayWrite(instr ir.CallInstruction) bool {
@@ -180,19 +194,19 @@ func (s writeSearch) callMayWrite(instr ir.CallInstruction) bool {
 	if builtinName(call) == "recover" { // the blocks that only panic have been left out
 		return true
 	}
-	if writes, known := s.place.writtenByKnown(call); known {
+	if writes, known := s.place.writtenByKnown(call, s.binding); known {
 		return writes
 	}
-	if p, ok := call.Value.(*ir.Parameter); ok && s.seen[p.Parent()] && isOnlyCalled(p) {
+	if p, ok := call.Value.(*ir.Parameter); ok && s.seen[p.Parent()] != nil && isOnlyCalled(p) {
 		return false // each caller answers for what it passes
 	}
-	return s.valueMayWrite(call, instr.Parent(), func(fn *ir.Function) bool {
-		if s.funcMayWrite(fn) {
+	return s.valueMayWrite(call, instr.Parent(), func(callee writeSearch, fn *ir.Function) bool {
+		if callee.funcMayWrite(fn) {
 			return true
 		}
 		for i, p := range fn.Params {
 			// They line up from the end, because the receiver of an interface call is no argument.
-			if at := len(call.Args) - len(fn.Params) + i; isOnlyCalled(p) && (at < 0 || s.valueMayWrite(&ir.CallCommon{Value: call.Args[at]}, instr.Parent(), s.callbackMayWrite)) {
+			if at := len(call.Args) - len(fn.Params) + i; isOnlyCalled(p) && (at < 0 || s.valueMayWrite(&ir.CallCommon{Value: call.Args[at]}, instr.Parent(), writeSearch.callbackMayWrite)) {
 				return true
 			}
 		}
@@ -201,15 +215,21 @@ func (s writeSearch) callMayWrite(instr ir.CallInstruction) bool {
 }
 
 // valueMayWrite reports whether a test holds for some function that a call may run.
-func (s writeSearch) valueMayWrite(call *ir.CallCommon, within *ir.Function, test func(*ir.Function) bool) bool {
+func (s writeSearch) valueMayWrite(call *ir.CallCommon, within *ir.Function, test func(writeSearch, *ir.Function) bool) bool {
 	if callee := call.StaticCallee(); callee != nil {
-		return s.Body == nil || test(s.Body(callee))
+		if s.Body == nil {
+			return true
+		}
+		body := s.Body(callee)
+		s.types = s.typesOf(callee, body, within)
+		return test(s, body)
 	}
 	if s.Callees == nil {
 		return true
 	}
 	bodies, complete := s.Callees(call, within)
-	return !complete || slices.ContainsFunc(bodies, test)
+	s.types = nil
+	return !complete || slices.ContainsFunc(bodies, func(fn *ir.Function) bool { return test(s, fn) })
 }
 
 // callbackMayWrite is funcMayWrite for a function whose arguments are not known.
@@ -229,10 +249,11 @@ func (s writeSearch) funcMayWrite(fn *ir.Function) bool {
 	if fn == nil || len(fn.Blocks) == 0 {
 		return true
 	}
-	if _, isClear := s.writes[writeKey{fn, s.place.addr}]; isClear || s.seen[fn] {
+	if _, isClear := s.writes[writeKey{fn, s.place.addr}]; isClear || s.hasSeen(fn, s.types) {
 		return false
 	}
-	if s.seen[fn] = true; len(s.seen) > maxSearchedFuncs || !s.step(len(fn.Blocks)) {
+	s.seen[fn] = append(s.seen[fn], s.types)
+	if *s.count++; *s.count > maxSearchedFuncs || !s.step(len(fn.Blocks)) {
 		return true
 	}
 	for _, b := range s.outline(fn).returning {
@@ -246,7 +267,7 @@ func (s writeSearch) funcMayWrite(fn *ir.Function) bool {
 func (s writeSearch) mayWrite(instr ir.Instruction) bool {
 	switch instr := instr.(type) {
 	case *ir.Store:
-		return s.storeMayWrite(nil, instr, s.place)
+		return s.storeMayWrite(nil, s.binding, instr, s.place)
 	case *ir.Go, *ir.Send, *ir.Recv, *ir.Select:
 		return true
 	case ir.CallInstruction:
