@@ -91,33 +91,36 @@ type typeSearch struct {
 func (s typeSearch) from(t types.Type) bool {
 	found, ok := s.known[t]
 	if !ok {
-		found = anyPart(t, map[types.Type]bool{}, func(part types.Type) bool {
-			return typeid.Struct(part) != nil && typeid.Owner(part) == s.owner
-		})
+		seen := map[types.Type]bool{}
+		if found = s.within(t, seen); !found {
+			for part := range seen {
+				s.known[part] = false
+			}
+		}
 		s.known[t] = found
 	}
 	return found
 }
 
-// anyPart reports whether a test holds for t, or for a type that its elements and fields lead to.
-func anyPart(t types.Type, seen map[types.Type]bool, test func(types.Type) bool) bool {
-	if seen[t] {
-		return false
+// within reports whether t is the struct, or its elements and fields lead to it.
+func (s typeSearch) within(t types.Type, seen map[types.Type]bool) bool {
+	if found, ok := s.known[t]; ok || seen[t] {
+		return found
 	}
-	if seen[t] = true; test(t) {
+	if seen[t] = true; typeid.Struct(t) != nil && typeid.Owner(t) == s.owner {
 		return true
 	}
 	switch u := t.Underlying().(type) {
 	case *types.Struct:
 		for f := range u.Fields() {
-			if anyPart(f.Type(), seen, test) {
+			if s.within(f.Type(), seen) {
 				return true
 			}
 		}
 	case *types.Map:
-		return anyPart(u.Key(), seen, test) || anyPart(u.Elem(), seen, test)
+		return s.within(u.Key(), seen) || s.within(u.Elem(), seen)
 	case interface{ Elem() types.Type }:
-		return anyPart(u.Elem(), seen, test)
+		return s.within(u.Elem(), seen)
 	}
 	return false
 }

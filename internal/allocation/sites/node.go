@@ -13,6 +13,7 @@ import (
 	"go/types"
 	"slices"
 
+	"golang.org/x/tools/go/types/typeutil"
 	"honnef.co/go/tools/go/ir"
 
 	"github.com/zeroalloc/zeroalloc/internal/allocation/steady"
@@ -41,7 +42,8 @@ type Expander struct {
 	lines  map[*ir.Function]*lineIndex
 	shared map[targetsKey]*Targets
 
-	explained []*Item
+	methodSets typeutil.MethodSetCache
+	explained  []*Item
 }
 
 // Options says what an Expander keeps, and assumes.

@@ -159,7 +159,7 @@ func (x *Expander) LostCallbacks(it *Item, callees []*Edge) *Targets {
 		}
 		called := x.Graph.MethodsCalledUnder(e.Body.Of)
 		for _, t := range p.types {
-			for selection := range types.NewMethodSet(t).Methods() {
+			for selection := range x.methodSets.MethodSet(t).Methods() {
 				if method := selection.Obj().(*types.Func); called[method.Name()] && d.first([2]string{typeid.Of(t), method.Name()}) {
 					d.seen[[2]any{typeid.Of(t), constprop.Value{}}] = false
 					d.callMethod(t, constprop.Value{}, method, nil)

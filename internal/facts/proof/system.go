@@ -58,7 +58,7 @@ func (e *engine) search(goal linear, facts *factList, interest span, splits int,
 	if low := goal.lowest(e.typeSpan); !low.less(interest.max) {
 		return low
 	}
-	s := &system{engine: e, unused: facts.window(e.facts), chosen: map[*junction]int{}}
+	s := &system{engine: e, rows: make([]linear, 0, 16), unused: facts.window(e.facts), chosen: map[*junction]int{}}
 	for _, p := range given {
 		if t, m := e.owner(p.atom); m != value {
 			s.given = append(s.given, t)
@@ -111,17 +111,18 @@ func (s *system) possibleArms(j *junction) (arms []int) {
 	return arms
 }
 
+// clone returns a copy that shares the room in the lists that only grow. So s must not change while that is in use.
 func (s *system) clone() *system {
 	c := &system{
 		engine:  s.engine,
-		rows:    slices.Clip(s.rows),
+		rows:    s.rows,
 		waiting: slices.Clone(s.waiting),
 		unused:  slices.Clone(s.unused),
 		size:    s.size,
-		defined: slices.Clip(s.defined),
+		defined: s.defined,
 		given:   s.given,
-		merges:  slices.Clip(s.merges),
-		tests:   slices.Clip(s.tests),
+		merges:  s.merges,
+		tests:   s.tests,
 		open:    slices.Clone(s.open),
 		chosen:  maps.Clone(s.chosen),
 	}
@@ -308,9 +309,9 @@ func (s *system) bound(goal linear, interest span) wide {
 }
 
 // hopefully returns the rows that there would be if no arithmetic wrapped and
-// no operand were negative.
+// no operand were negative. They hold until s gets another.
 func (s *system) hopefully() []linear {
-	rows := slices.Clip(s.rows)
+	rows := s.rows
 	var rest []rule
 	for _, r := range s.waiting {
 		if r.unlikely {

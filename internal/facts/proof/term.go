@@ -61,6 +61,7 @@ type term struct {
 	typ   types.Type
 	block *ir.BasicBlock // where in the frame it is set; nil: on entry
 
+	atoms [measureCount]product
 	forms [measureCount]linear // its own atoms, unless a measure has a closed form
 	laws  []rule               // what its definition says of its atoms
 	from  [measureCount]linear // what a measure derives from; only guides guesses
@@ -142,7 +143,8 @@ func (e *engine) intern(key termKey, typ types.Type, describe func(*term)) *term
 	e.step(1)
 	t := &term{termKey: key, id: len(e.terms), typ: typ}
 	for m := range measureCount {
-		t.forms[m] = unknown(t.atom(m))
+		t.atoms[m] = product{t.atom(m), 1}
+		t.forms[m] = linear{products: t.atoms[m : m+1 : m+1]}
 	}
 	if instr, ok := key.origin.(ir.Instruction); ok {
 		t.block = instr.Block()

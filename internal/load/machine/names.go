@@ -31,7 +31,7 @@ func packagePrefix(name string) string {
 	head, _, _ = strings.Cut(head, "(")
 	slash := strings.LastIndex(head, "/") + 1
 	last, _, _ := strings.Cut(head[slash:], ".")
-	return head[:slash] + last
+	return head[:slash+len(last)]
 }
 
 // localName turns "import/path.(*T[int]).M" into "T.M".

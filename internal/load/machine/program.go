@@ -3,12 +3,14 @@
 package machine
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"path"
 	"path/filepath"
 	"runtime"
 	"strings"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -79,13 +81,16 @@ func Load(b *buildgraph.Build, earlier *Program) (*Program, error) {
 	failures := make([]error, len(b.Packages))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
+	buffers := sync.Pool{New: func() any { return new(bytes.Buffer) }}
 	for i, pkg := range b.Packages {
 		if earlier != nil && earlier.Build.Package(pkg.Path) != nil && earlier.Build.Package(pkg.Path).BuildID == pkg.BuildID {
 			p.objects[i] = earlier.objects[earlier.Build.Package(pkg.Path).Index]
 			continue
 		}
 		group.Go(func() error {
-			p.objects[i], failures[i] = readArchive(pkg)
+			buffer := buffers.Get().(*bytes.Buffer)
+			defer buffers.Put(buffer)
+			p.objects[i], failures[i] = readArchive(pkg, buffer)
 			return nil
 		})
 	}
@@ -101,21 +106,26 @@ func Load(b *buildgraph.Build, earlier *Program) (*Program, error) {
 	return p, nil
 }
 
-func readArchive(pkg *buildgraph.Package) ([]*object, error) {
+func readArchive(pkg *buildgraph.Package, buffer *bytes.Buffer) ([]*object, error) {
 	if pkg.Archive == "" {
 		return nil, nil
 	}
-	data, err := os.ReadFile(pkg.Archive)
+	archive, err := os.Open(pkg.Archive)
 	if err != nil {
 		return nil, err
 	}
-	files, err := objfile.ParseArchive(data)
+	defer archive.Close()
+	buffer.Reset()
+	if _, err := buffer.ReadFrom(archive); err != nil {
+		return nil, err
+	}
+	files, err := objfile.ParseArchive(buffer.Bytes())
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", pkg.Archive, err)
 	}
 	var objects []*object
 	for _, f := range files {
-		objects = append(objects, &object{File: f, pkg: pkg})
+		objects = append(objects, &object{File: f.Stripped(), pkg: pkg})
 	}
 	return objects, nil
 }

@@ -119,7 +119,7 @@ func (f *File) validNames() bool {
 		}
 		for at := f.offsets[block]; at < f.offsets[block+1]; at += stride {
 			length, start := f.uint32(at), f.uint32(at+4)
-			if length < 0 || start < 0 || length > len(f.data)-start {
+			if length < 0 || start < 0 || length > f.offsets[blockImports]-start {
 				return false
 			}
 		}

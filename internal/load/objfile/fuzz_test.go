@@ -17,6 +17,7 @@ func FuzzParseArchive(f *testing.F) {
 		}
 		for _, file := range files {
 			readAll(t, file, len(data))
+			readAll(t, file.Stripped(), len(data))
 		}
 	})
 }
@@ -33,6 +34,7 @@ func FuzzPatchedObject(f *testing.F) {
 		copy(data[at%uint32(len(data)):], patch)
 		if file, err := objfile.Parse(data); err == nil {
 			readAll(t, file, len(data))
+			readAll(t, file.Stripped(), len(data))
 		}
 	})
 }

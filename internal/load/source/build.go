@@ -51,18 +51,10 @@ func (p *Package) build() (c *code) {
 		return c
 	}
 	c.prog = ir.NewProgram(p.prog.Fset, ir.BareInits)
-	var imports []*ir.Package
-	for _, imported := range c.types.Imports() {
-		imports = append(imports, c.prog.CreatePackage(imported, nil, nil, true))
-	}
+	createImports(c.prog, c.types, p.Syntax())
 	shareBuiltinTypes(info)
 	built := c.prog.CreatePackage(c.types, files, info, false)
 	built.Build()
-	if len(c.postponed) == 0 {
-		for _, imported := range imports {
-			forgetMembers(imported)
-		}
-	}
 	for _, fn := range built.Functions {
 		if f, declared := fn.Object().(*types.Func); !declared || c.named[typeid.Short(f)] == nil {
 			c.eager = append(c.eager, c.add(p.prog, fn)...)

@@ -2,6 +2,7 @@ package source
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 
@@ -33,9 +34,39 @@ func shareBuiltinTypes(info *types.Info) {
 	}
 }
 
-// forgetMembers lets go of the members of an imported package that no instruction refers to. No function
-// that refers to the package can be built afterwards.
-func forgetMembers(pkg *ir.Package) { *pkg = ir.Package{Prog: pkg.Prog, Pkg: pkg.Pkg} }
+// createImports gives the imports of pkg only the members that its files may name. Package ir makes methods
+// when it meets them.
+func createImports(prog *ir.Program, pkg *types.Package, files []*ast.File) {
+	selected, hasDotImport := map[string]*ast.Ident{}, false
+	for _, file := range files {
+		ast.Inspect(file, func(n ast.Node) bool {
+			switch n := n.(type) {
+			case *ast.ImportSpec:
+				hasDotImport = hasDotImport || n.Name != nil && n.Name.Name == "."
+			case *ast.SelectorExpr:
+				if _, ok := n.X.(*ast.Ident); ok && n.Sel.IsExported() {
+					selected[n.Sel.Name] = n.Sel
+				}
+			}
+			return true
+		})
+	}
+	for _, imported := range pkg.Imports() {
+		if hasDotImport {
+			prog.CreatePackage(imported, nil, nil, true)
+			continue
+		}
+		// A list of constants is the one declaration that gives its members no syntax, whatever they are.
+		members, info := new(ast.ValueSpec), &types.Info{Defs: map[*ast.Ident]types.Object{}}
+		for _, name := range imported.Scope().Names() {
+			if id := selected[name]; id != nil {
+				members.Names, info.Defs[id] = append(members.Names, id), imported.Scope().Lookup(name)
+			}
+		}
+		list := &ast.File{Decls: []ast.Decl{&ast.GenDecl{Tok: token.CONST, Specs: []ast.Spec{members}}}}
+		prog.CreatePackage(imported, []*ast.File{list}, info, true)
+	}
+}
 
 // compact moves the lists of a function into one array with no room to spare, and leaves an SCC only to the
 // blocks that share it.

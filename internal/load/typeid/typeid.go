@@ -12,6 +12,11 @@ import (
 
 // Of returns a string that two types share only if they are identical. Type parameters go by name.
 func Of(t types.Type) string {
+	if named, ok := t.(*types.Named); ok && named.TypeArgs().Len() == 0 {
+		if obj := named.Obj(); obj.Pkg() != nil && obj.Parent() == obj.Pkg().Scope() { // the commonest, in one allocation
+			return obj.Pkg().Path() + "." + obj.Name()
+		}
+	}
 	var w writer
 	w.typ(t)
 	return w.String()
