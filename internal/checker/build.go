@@ -64,6 +64,7 @@ func checkBuild(ctx context.Context, b *buildgraph.Build, kept *cache, o Options
 		}
 	}
 	result.Findings = append(result.Findings, pol.Faults(sites.Reportable)...)
+	result.Findings = append(result.Findings, describe.Unbuilt(prog)...)
 	fix.Suggest(prog.Source, result.Findings[first:])
 	return nil
 }

@@ -22,7 +22,7 @@ type code struct {
 
 	postponed []*Postponed // in the order of the source
 	named     map[string]*Postponed
-	unbuilt   []*Postponed // that package ir cannot build
+	unbuilt   []Unbuilt
 
 	mu     sync.Mutex // held while postponed functions are built, and added to the maps
 	byName map[string]*ir.Function
@@ -50,18 +50,17 @@ func (p *Package) build() (c *code) {
 		p.prog.fail(p, err)
 		return c
 	}
-	c.prog = ir.NewProgram(p.prog.Fset, ir.BareInits)
-	createImports(c.prog, c.types, p.Syntax())
 	shareBuiltinTypes(info)
-	built := c.prog.CreatePackage(c.types, files, info, false)
-	built.Build()
+	built := p.buildEager(c, files, info)
+	c.prog = built.Prog
 	for _, fn := range built.Functions {
-		if f, declared := fn.Object().(*types.Func); !declared || c.named[typeid.Short(f)] == nil {
+		if f, declared := fn.Object().(*types.Func); !declared || c.named[typeid.Short(f)] == nil && !c.isUnbuilt(f) {
 			c.eager = append(c.eager, c.add(p.prog, fn)...)
 			dropScopes(fn)
 		}
 	}
 	c.marked = p.resolveMarks(info)
+	p.loaded.Store(c)
 	*info = types.Info{} // generic functions hold on to it, and it is larger than the IR
 	return c
 }

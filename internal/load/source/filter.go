@@ -26,8 +26,10 @@ func (f Filter) Passes(p *Package) bool {
 }
 
 // PassesFunc reports whether the body of a function passes.
-func (f Filter) PassesFunc(d *Postponed) bool {
-	return f.isSpelledIn(d.body) || f.Unkeyed > 0 && f.hasUnkeyed(d.Decl.Body)
+func (f Filter) PassesFunc(d *Postponed) bool { return f.passesNode(d.Decl.Body, d.body) }
+
+func (f Filter) passesNode(n ast.Node, text []byte) bool {
+	return f.isSpelledIn(text) || f.Unkeyed > 0 && f.hasUnkeyed(n)
 }
 
 func (f Filter) hasUnkeyed(within ast.Node) bool {
@@ -71,9 +73,4 @@ func mayBeMember(before, after []byte) bool {
 func endsInComment(text []byte) bool {
 	line := bytes.TrimSpace(text[bytes.LastIndexByte(text, '\n')+1:])
 	return bytes.HasPrefix(line, []byte("//")) && !bytes.HasPrefix(line, []byte("//go:")) && !bytes.ContainsAny(line, "`*")
-}
-
-// LacksBodies reports whether a function that passes a filter has source that could not be turned into IR.
-func (p *Package) LacksBodies(f Filter) bool {
-	return slices.ContainsFunc(p.code().unbuilt, func(d *Postponed) bool { return f == Filter{} || f.PassesFunc(d) })
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/zeroalloc/zeroalloc/internal/load/buildgraph"
 	"github.com/zeroalloc/zeroalloc/internal/load/directive"
@@ -23,6 +24,7 @@ type Package struct {
 	parsed     []*token.File // of those files that are
 	directives func() *directive.Set
 	code       func() *code
+	loaded     atomic.Pointer[code] // nil until code has been called
 	forgotten  bool
 }
 

@@ -109,30 +109,15 @@ func (p *Package) Build(wanted []*Postponed) (funcs []*ir.Function) {
 	defer p.survive()
 	missing := slices.DeleteFunc(slices.Clone(wanted), func(d *Postponed) bool { return d.funcs != nil })
 	if len(missing) > 0 && c.prog != nil {
-		p.buildOrSetAside(c, missing)
+		build := func(some []*Postponed) { p.buildBodies(c, some) }
+		for _, d := range unbuildable(missing, build) {
+			d.funcs, c.unbuilt = []*ir.Function{}, append(c.unbuilt, Unbuilt{d.Decl, d.body})
+		}
 	}
 	for _, d := range wanted {
 		funcs = append(funcs, d.funcs...)
 	}
 	return funcs
-}
-
-// buildOrSetAside builds functions together, or if package ir panics, each alone. One that fails again gets no IR.
-func (p *Package) buildOrSetAside(c *code, missing []*Postponed) {
-	defer func() {
-		switch cause := recover(); {
-		case cause == nil:
-		case len(missing) == 1:
-			missing[0].funcs, c.unbuilt = []*ir.Function{}, append(c.unbuilt, missing[0])
-		default:
-			for i, d := range missing {
-				if d.funcs == nil {
-					p.buildOrSetAside(c, missing[i:i+1])
-				}
-			}
-		}
-	}()
-	p.buildBodies(c, missing)
 }
 
 // buildBodies checks functions under the blank name, which declares nothing, and builds them in an
