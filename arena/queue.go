@@ -11,11 +11,11 @@ import (
 // the Pop of that value. Make one with [NewQueue]. It must not be copied.
 type Queue[T any] struct {
 	_        noCopy
-	values   []T
+	slots    []queueSlot[T]
 	_        cacheLinePad
-	producer queueEnd
+	producer int // the slot that it fills next
 	_        cacheLinePad
-	consumer queueEnd
+	consumer int // the slot that it empties next
 	_        cacheLinePad
 }
 
@@ -23,20 +23,21 @@ type Queue[T any] struct {
 // Apple's lines, and the pairs that Intel's processors fetch, have 128 bytes.
 type cacheLinePad [128]byte
 
-// A queueEnd is written by one goroutine only.
-type queueEnd struct {
-	count atomic.Uintptr // of values that have passed; it may wrap
-	limit uintptr        // count can reach this without a look at the other end
-	index int            // of the next value
+// A queueSlot says itself whether it is full. So only the lines that carry
+// values pass between the processors, and in an order that they can prefetch. A
+// shared count would go back and forth whenever the queue is near empty or full.
+type queueSlot[T any] struct {
+	turns atomic.Uint32 // its pushes and pops, so odd while it is full; it may wrap
+	value T
 }
 
 // NewQueue returns a queue for n values.
 // It panics if n is negative or too large.
 func NewQueue[T any](n int) *Queue[T] {
 	q := new(Queue[T])
-	checkCapacity("NewQueue", n, unsafe.Sizeof(q.values[0]))
-	q.values = make([]T, n)
-	touchPages(q.values)
+	checkCapacity("NewQueue", n, unsafe.Sizeof(q.slots[0]))
+	q.slots = make([]queueSlot[T], n)
+	touchPages(q.slots)
 	return q
 }
 
@@ -45,16 +46,18 @@ func NewQueue[T any](n int) *Queue[T] {
 //
 //hot:frame
 func (q *Queue[T]) Push(v T) bool {
-	end := &q.producer
-	count := end.count.Load()
-	if count == end.limit {
-		end.limit = q.consumer.count.Load() + uintptr(len(q.values))
-		if count == end.limit {
-			return false
-		}
+	i := q.producer
+	if uint(i) >= uint(len(q.slots)) {
+		return false
 	}
-	q.values[end.advance(len(q.values))] = v
-	end.count.Store(count + 1)
+	slot := &q.slots[i]
+	turns := slot.turns.Load()
+	if turns%2 != 0 {
+		return false
+	}
+	slot.value = v
+	slot.turns.Store(turns + 1)
+	q.producer = following(i, len(q.slots))
 	return true
 }
 
@@ -63,45 +66,61 @@ func (q *Queue[T]) Push(v T) bool {
 //
 //hot:frame
 func (q *Queue[T]) Pop() (v T, ok bool) {
-	end := &q.consumer
-	count := end.count.Load()
-	if count == end.limit {
-		end.limit = q.producer.count.Load()
-		if count == end.limit {
-			return
-		}
+	i := q.consumer
+	if uint(i) >= uint(len(q.slots)) {
+		return
 	}
-	slot := &q.values[end.advance(len(q.values))]
-	v = *slot
-	if typeOf[T]().ptrBytes != 0 {
-		// Otherwise a write would only take the line from the producer's cache.
-		setZero(slot)
+	slot := &q.slots[i]
+	turns := slot.turns.Load()
+	if turns%2 == 0 {
+		return
 	}
-	end.count.Store(count + 1)
+	v = slot.value
+	setZero(&slot.value)
+	slot.turns.Store(turns + 1)
+	q.consumer = following(i, len(q.slots))
 	return v, true
 }
 
-// Len returns how many values the queue holds. Any goroutine may call it, but
-// the answer can be out of date by the time it returns.
+func following(i, capacity int) int {
+	if i+1 == capacity {
+		return 0
+	}
+	return i + 1
+}
+
+// Len returns how many values the queue holds, in time proportional to the
+// logarithm of Cap. Any goroutine may call it, but the answer can be out of date
+// by the time it returns: too high for the producer, or too low for the consumer.
 //
 //hot:frame
 func (q *Queue[T]) Len() int {
-	// In this order the difference cannot be negative.
-	popped := q.consumer.count.Load()
-	return int(min(q.producer.count.Load()-popped, uintptr(len(q.values))))
+	if len(q.slots) == 0 {
+		return 0
+	}
+	// One end has passed the first slot since the other did, and is behind it in the slots.
+	latest := q.slots[0].turns.Load()
+	between := q.reached(latest-1) - q.reached(latest)
+	if latest%2 != 0 { // that is the producer, so the slots between them are the free ones
+		return len(q.slots) - max(between, 0)
+	}
+	return max(between, 0)
+}
+
+// reached counts the slots that have had a turn. They take each turn in order.
+func (q *Queue[T]) reached(turn uint32) int {
+	low, high := 1, len(q.slots)
+	for low < high {
+		if middle := low + (high-low)/2; int32(q.slots[middle].turns.Load()-turn) >= 0 {
+			low = middle + 1
+		} else {
+			high = middle
+		}
+	}
+	return low
 }
 
 // Cap returns how many values the queue can hold.
 //
 //hot:frame
-func (q *Queue[T]) Cap() int { return len(q.values) }
-
-// advance returns the index of the next value, and moves past it.
-func (e *queueEnd) advance(capacity int) int {
-	i := e.index
-	e.index++
-	if e.index == capacity {
-		e.index = 0
-	}
-	return i
-}
+func (q *Queue[T]) Cap() int { return len(q.slots) }

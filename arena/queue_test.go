@@ -16,7 +16,7 @@ func TestQueueAgainstChannel(t *testing.T) {
 
 func checkQueue[T comparable](t *testing.T, values *rapid.Generator[T]) {
 	rapid.Check(t, func(t *rapid.T) {
-		capacity := rapid.IntRange(0, 5).Draw(t, "capacity")
+		capacity := rapid.IntRange(0, 9).Draw(t, "capacity")
 		q, model := arena.NewQueue[T](capacity), make(chan T, capacity)
 		t.Repeat(map[string]func(*rapid.T){
 			"push": func(t *rapid.T) {
@@ -55,17 +55,25 @@ func TestQueueBetweenGoroutines(t *testing.T) {
 		go func() {
 			for i := range payloads {
 				payloads[i] = i
-				for !q.Push(&payloads[i]) {
+				for hasRoom := false; !q.Push(&payloads[i]); hasRoom = q.Len() < capacity {
+					if hasRoom {
+						t.Error("Len promised the producer room")
+					}
 					runtime.Gosched()
 				}
 			}
 		}()
-		for want := 0; want < count; {
-			if n := q.Len(); n < 0 || n > capacity {
-				t.Fatalf("Len = %d with capacity %d", n, capacity)
+		for want, promised := 0, 0; want < count; {
+			n := q.Len()
+			if n < promised || n > capacity {
+				t.Fatalf("Len = %d with capacity %d, and %d values known to be there", n, capacity, promised)
 			}
+			promised = max(n-1, 0)
 			p, ok := q.Pop()
 			if !ok {
+				if n > 0 {
+					t.Fatalf("Len = %d, but Pop found nothing", n)
+				}
 				runtime.Gosched()
 				continue
 			}
