@@ -29,10 +29,14 @@ func New[T any](a *Arena) *T {
 					return p
 				}
 			} else {
-				for r := a.buckets[t.hash%regionBuckets]; r != nil; r = r.next {
-					if used := r.used; r.typ == t && used < r.limit {
-						r.used = used + size
-						return (*T)(unsafe.Add(r.base, used))
+				// The first turn is written out, or the compiler would expect the loop to go on.
+				r := &a.buckets[t.hash%regionBuckets]
+				if r.typ == t && r.used < r.limit {
+					return (*T)(r.bump(size))
+				}
+				for r = r.next; r != nil; r = r.next {
+					if r.typ == t && r.used < r.limit {
+						return (*T)(r.bump(size))
 					}
 				}
 			}

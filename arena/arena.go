@@ -22,9 +22,12 @@ const (
 type Arena struct {
 	_ noCopy
 
-	bytes   space                  // values without pointers
-	buckets [regionBuckets]*region // values with pointers, by the hash of their type
-	regions []*region              // the same, in order of reservation
+	bytes space // values without pointers
+	// Values with pointers, by the hash of their type. The first region of each
+	// list lies here, so that New finds it with no pointer to follow.
+	buckets   [regionBuckets]region
+	regions   []*region // the same, in order of reservation
+	bytePeaks peaks
 
 	cleanups     []cleanup
 	cleanupLimit int
@@ -55,7 +58,6 @@ type space struct {
 	used   uintptr
 	limit  uintptr
 	origin string // the call that set limit, as file:line
-	peaks  peaks
 }
 
 // An Option configures [NewArena], [NewRotation] or [NewWorkers].
@@ -132,8 +134,8 @@ func NewArena(bytes int, opts ...Option) *Arena {
 func (a *Arena) Reset() {
 	a.runCleanups(0)
 	a.cleanupPeaks.endFrame()
-	a.bytes.peaks.observe(a.bytes.used)
-	a.bytes.peaks.endFrame()
+	a.bytePeaks.observe(a.bytes.used)
+	a.bytePeaks.endFrame()
 	a.bytes.used = 0
 	for _, r := range a.regions {
 		r.releaseTo(0)

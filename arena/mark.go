@@ -55,7 +55,7 @@ func (a *Arena) Rewind(m Mark) {
 		a.runCleanups(m.cleanups)
 		a.checkMark(m) // a clean-up may itself have rewound or reset
 	}
-	a.bytes.peaks.observe(a.bytes.used)
+	a.bytePeaks.observe(a.bytes.used)
 	a.bytes.used = m.bytes
 	for _, r := range a.regions {
 		r.rewind(m.serial)

@@ -10,10 +10,11 @@ import (
 // []T, because the collector does not look for pointers in a block of bytes.
 // Everything from used on is zero.
 type region struct {
-	typ  *rtype
+	typ  *rtype  // nil in a bucket that is empty
 	next *region // in the same bucket
 	space
 
+	peaks     *peaks
 	described reflect.Type
 	wipe      func(from, to uintptr) // clears the values between two byte offsets
 	marked    []markedPosition
@@ -34,9 +35,11 @@ func Reserve[T any](a *Arena, n int) {
 	}
 	r := a.regionOf(t)
 	if r == nil {
-		bucket := &a.buckets[t.hash%regionBuckets]
-		r = &region{typ: t, next: *bucket, described: reflect.TypeFor[T]()}
-		*bucket = r
+		if r = &a.buckets[t.hash%regionBuckets]; r.typ != nil {
+			r.next = &region{next: r.next}
+			r = r.next
+		}
+		r.typ, r.described, r.peaks = t, reflect.TypeFor[T](), new(peaks)
 		a.regions = append(a.regions, r)
 	} else if uintptr(n)*t.size <= r.limit {
 		return
@@ -66,11 +69,18 @@ func (a *Arena) noReservationMessage(t reflect.Type) string {
 
 // regionOf returns nil if t has not been reserved.
 func (a *Arena) regionOf(t *rtype) *region {
-	r := a.buckets[t.hash%regionBuckets]
+	r := &a.buckets[t.hash%regionBuckets]
 	for r != nil && r.typ != t {
 		r = r.next
 	}
 	return r
+}
+
+// bump takes a value for which there is room.
+func (r *region) bump(size uintptr) unsafe.Pointer {
+	p := unsafe.Add(r.base, r.used)
+	r.used += size
+	return p
 }
 
 func (r *region) releaseTo(position uintptr) {

@@ -28,7 +28,7 @@ type Stats struct {
 //
 //hot:frame
 func (a *Arena) Stats() Stats {
-	p := &a.bytes.peaks
+	p := &a.bytePeaks
 	p50, _ := p.percentile(500)
 	p99, _ := p.percentile(990)
 	p999, _ := p.percentile(999)
@@ -85,14 +85,14 @@ func measure(arenas []*Arena) *sizing {
 		s.spills += a.spills
 		s.refusals += a.refusals
 		s.maySpill = a.maySpill
-		s.bytes.add(a.bytes.limit, &a.bytes.peaks, a.bytes.used)
+		s.bytes.add(a.bytes.limit, &a.bytePeaks, a.bytes.used)
 		s.cleanups.add(uintptr(a.cleanupLimit), &a.cleanupPeaks, 0)
 		for _, r := range a.regions {
 			if byType[r.typ] == nil {
 				byType[r.typ] = &demand{name: sourceName(r.described.String()), hiddenIn: hiddenIn(r.described, a.maker)}
 				s.types = append(s.types, byType[r.typ])
 			}
-			byType[r.typ].add(r.limit/r.typ.size, &r.peaks, r.used/r.typ.size)
+			byType[r.typ].add(r.limit/r.typ.size, r.peaks, r.used/r.typ.size)
 		}
 	}
 	return s
