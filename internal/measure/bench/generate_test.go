@@ -231,3 +231,18 @@ func callbacks(n int) module {
 	m.printf(path, "}\n")
 	return m
 }
+
+// logging is n roots that each call package fmt with a format of their own.
+func logging(n int) module {
+	m := newModule()
+	path := m.program("all")
+	m.header("log.go", "main")
+	m.printf("log.go", "import \"fmt\"\n")
+	m.printf(path, "\nfunc all(w *world.World, n int) {\n")
+	for i := range n {
+		m.printf("log.go", "\n//hot:frame\nfunc log%d(w *world.World, n int) {\nif n == %d {\nfmt.Printf(\"state %d: %%d\", len(w.Queue))\n}\n}\n", i, i, i)
+		m.printf(path, "log%d(w, n)\n", i)
+	}
+	m.printf(path, "w.Spawn(n)\n}\n")
+	return m
+}
