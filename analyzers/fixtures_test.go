@@ -13,7 +13,7 @@ import (
 
 // allocationFixtures names the folders of testdata/src that hold allocations and directives.
 var allocationFixtures = []string{
-	"arguments", "boxing", "callees", "classes", "closures", "contracts", "directives", "funcvalues",
+	"arguments", "boxing", "callees", "casts", "classes", "closures", "contracts", "decoded", "directives", "funcvalues",
 	"generics", "growth", "hard", "heap", "interfaces", "iterators", "panics", "stdlib", "text", "waivers",
 }
 

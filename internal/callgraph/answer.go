@@ -186,6 +186,23 @@ func (g *Graph) Boxed(from Origin, within *ir.Function) *Answer {
 	})
 }
 
+// Unboxed returns what the user's assertions may take out of an empty interface, if Boxed may lack a type.
+// An assertion can get the value only if its operand has all the facts of that.
+func (g *Graph) Unboxed(from Origin) (outcomes []ir.Value) {
+	facts := g.solved(g.originNode(from))
+	if !facts.Has(lost) && !facts.Has(anyType) {
+		return nil
+	}
+	for _, idx := range g.openUsers(g.Packages) {
+		for _, u := range idx.assertions {
+			if g.canRun(u.at) && facts.SubsetOf(g.solved(g.originNode(ValueOrigin(u.value)))) {
+				eachOutcome(u.at, func(v ir.Value) { outcomes = append(outcomes, v) })
+			}
+		}
+	}
+	return outcomes
+}
+
 // typesAmong returns the boxed types that implement an interface: each once for a package, unless its
 // values carry.
 func (g *Graph) typesAmong(facts []fact, iface *types.Interface) (targets []Target, sifted bool) {

@@ -2,6 +2,7 @@ package callgraph
 
 import (
 	"go/types"
+	"slices"
 	"strings"
 
 	"honnef.co/go/tools/go/ir"
@@ -76,6 +77,16 @@ func innermost(t types.Type) types.Type {
 		t = container.Elem()
 	}
 	return t
+}
+
+// hasSetter reports whether t, or what it holds at any depth, has a method that can store through its receiver.
+func hasSetter(t types.Type) bool {
+	return anyPart(t, map[types.Type]bool{}, func(part types.Type) bool {
+		named, ok := types.Unalias(part).(*types.Named)
+		return ok && slices.ContainsFunc(slices.Collect(named.Origin().Methods()), func(m *types.Func) bool {
+			return isShared(m.Signature().Recv().Type())
+		})
+	})
 }
 
 // isOpaque reports whether traces stop at a parameter or result of fn.

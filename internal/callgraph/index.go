@@ -48,6 +48,7 @@ type index struct {
 	converted     map[string][]types.Type // the structs that one is converted to or from, by Graph.structKey
 	shapes        map[string]string       // for each shape of struct: its one type, or "" if it has several
 	boxes         []box
+	assertions    []use // of the operand
 	typeArguments []typeArgument
 
 	punned   map[string]bool     // shapes of structs; nil until it is asked for
@@ -119,6 +120,9 @@ func (x indexer) addInstruction(instr ir.Instruction) {
 	case *ir.MultiConvert:
 		x.addConversion(instr.X.Type(), instr.Type())
 	case *ir.TypeAssert, *ir.TypeSwitch:
+		if x.isUser {
+			x.assertions = append(x.assertions, use{*instr.Operands(nil)[0], instr})
+		}
 		eachOutcome(instr, func(v ir.Value) {
 			if typeid.IsFunc(v.Type()) {
 				x.assertedFuncs = append(x.assertedFuncs, v)

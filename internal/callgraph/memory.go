@@ -35,6 +35,7 @@ const (
 	holdsData
 	holdsContainer
 	holdsAnything // an error or an empty interface
+	holdsSetters  // funcs, with a method that can store one, such as UnmarshalText
 )
 
 // FieldOf returns field i of the struct that owner is or points to.
@@ -59,7 +60,9 @@ func FieldOf(owner types.Type, i int) Field {
 	if iface, _ := held.Underlying().(*types.Interface); !carries(s.Field(i).Type()) {
 		f.holds = holdsData
 	} else if !typeid.IsInterface(held) {
-		f.holds = holdsFuncs
+		if f.holds = holdsFuncs; hasSetter(s.Field(i).Type()) {
+			f.holds |= holdsSetters
+		}
 	} else if iface.NumMethods() == 0 || typeid.IsError(held) {
 		f.holds = holdsAnything
 	}

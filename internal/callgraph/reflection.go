@@ -42,6 +42,7 @@ func (t trace) reflectedOn(f Field, home *source.Package) {
 		if home.Tier() == source.User { // the address is enough to store through
 			does |= machine.Stores
 		}
+	case f.holds&holdsSetters != 0: // any decoder may call one
 	case f.holds&holdsFuncs != 0 && home.Tier() != source.User:
 		does = close
 	case f.holds&holdsFuncs != 0: // the standard library's decoders make no func values

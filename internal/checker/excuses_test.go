@@ -21,8 +21,7 @@ func TestNoExcuseCanAlwaysHold(t *testing.T) {
 	fixtures := buildgraph.Config{Patterns: []string{"./testdata/src/growth", "./testdata/src/text", "./testdata/src/boxing", "./testdata/src/heap"}}
 	all := count(fixtures, 0)
 	for reason := sites.Reason(1); reason < sites.NumReasons; reason++ {
-		// The compiler moves a slice only after an append that may grow it, which is a finding of its own.
-		if reason != sites.NothingToMove && reason != sites.NoTimer && reason != sites.NoAfterFunc && count(fixtures, reason) >= all {
+		if reason != sites.NoTimer && reason != sites.NoAfterFunc && count(fixtures, reason) >= all {
 			t.Errorf("no fixture shows where reason %d fails", reason)
 		}
 	}

@@ -37,7 +37,7 @@ func (m *matching) directCall(line int, bodies ...*machine.Body) {
 	}
 	var named, vague []ir.Instruction
 	for _, call := range m.index.on(line, isCall) {
-		switch m.relate(call.(*ir.Call), callee) {
+		switch m.relate(&call.(*ir.Call).Call, callee) {
 		case names:
 			named = append(named, call)
 		case mayName:
@@ -97,7 +97,7 @@ func (x expansion) addDirect(it *Item, to *Targets) {
 	call := it.Instr.(*ir.Call)
 	like := Edge{recovers: x.isRecovered(call)}
 	like.memory, it.assumes = x.Func.Memory(call)
-	named := sync.OnceValue(func() *target { return x.directTarget(call) })
+	named := sync.OnceValue(func() *target { return x.namedTarget(call) })
 	for _, c := range it.direct {
 		if like.target = nil; c.isNamed {
 			like.target = named()
@@ -130,14 +130,14 @@ const (
 )
 
 // relate says whether a call in the source is one of a compiled function.
-func (x expansion) relate(call *ir.Call, callee *machine.Func) relation {
-	if call.Call.IsInvoke() {
-		if call.Call.Method.Name() == callee.BaseName() {
+func (x expansion) relate(call *ir.CallCommon, callee *machine.Func) relation {
+	if call.IsInvoke() {
+		if call.Method.Name() == callee.BaseName() {
 			return names
 		}
 		return unrelated
 	}
-	fn := x.env.Value(call.Call.Value).Func
+	fn := x.env.Value(call.Value).Func
 	if fn == nil {
 		return mayName
 	}
@@ -159,23 +159,23 @@ func (x expansion) relate(call *ir.Call, callee *machine.Func) relation {
 	return unrelated
 }
 
-// directTarget returns the target of a call that names a compiled function.
-func (x expansion) directTarget(call *ir.Call) (t *target) {
-	args := x.arguments(call)
-	if call.Call.IsInvoke() {
-		t = &target{method: call.Call.Method.Name(), context: constprop.Context{Args: append([]constprop.Value{{}}, args...)}}
-		if typ, recv := x.receiver(&call.Call); typ != nil {
-			if method, path := typeid.Method(typ, call.Call.Method); method != nil && len(path) == 0 {
+// namedTarget returns the target of a call that names a compiled function.
+func (x expansion) namedTarget(instr ir.CallInstruction) (t *target) {
+	call, args := instr.Common(), x.arguments(instr)
+	if call.IsInvoke() {
+		t = &target{method: call.Method.Name(), context: constprop.Context{Args: append([]constprop.Value{{}}, args...)}}
+		if typ, recv := x.receiver(call); typ != nil {
+			if method, path := typeid.Method(typ, call.Method); method != nil && len(path) == 0 {
 				t.context.Args[0], t.context.TypeArgs = recv, receiverTypeArgs(method)
 			} else if method != nil {
 				t.context.TypeArgs = receiverTypeArgs(method)
 			}
 		}
 	} else {
-		t = targetOf(x.env.Value(call.Call.Value), args)
+		t = targetOf(x.env.Value(call.Value), args)
 	}
-	if !x.env.IsCoarse() {
-		t.context.Fitting = x.env.FittingAppends(call)
+	if atOnce, ok := instr.(*ir.Call); ok && !x.env.IsCoarse() {
+		t.context.Fitting = x.env.FittingAppends(atOnce)
 	}
 	return t
 }

@@ -39,6 +39,9 @@ func (x expansion) dispatch(it *Item) {
 	if it.direct != nil {
 		x.addDirect(it, d.Targets)
 	}
+	if deferred, ok := instr.(*ir.Defer); ok {
+		x.addInlinedInWrapper(d, deferred)
+	}
 	traced := false
 	if typ, recv := x.receiver(call); typ != nil {
 		d.callMethod(typ, recv, call.Method, nil)
@@ -54,6 +57,28 @@ func (x expansion) dispatch(it *Item) {
 	}
 	if it.site != nil && it.site.Problem == SteadyContract {
 		it.claims = &[]steady.Claim{{Rule: steady.SteadyContract}}
+	}
+}
+
+// addInlinedInWrapper adds the copy of a deferred function that is inlined into the wrapper of its statement. It
+// can allocate where the function's own code does not: nothing is inlined into its func literals.
+func (x expansion) addInlinedInWrapper(d *dispatcher, deferred *ir.Defer) {
+	from, to := x.Prog.Source.Span(deferred)
+	for _, wrapper := range x.Body.In.StatementWrappers() {
+		if wrapper.Line < from || to < wrapper.Line {
+			continue
+		}
+		for _, inner := range wrapper.Body().Inlined {
+			relation := x.relate(&deferred.Call, inner.Of)
+			if relation == unrelated || inner.IsAllocationFree() {
+				continue
+			}
+			like := d.like
+			if relation == names {
+				like.target = x.namedTarget(deferred)
+			}
+			d.add(inner, like)
+		}
 	}
 }
 

@@ -80,13 +80,14 @@ func (x expansion) offPath(instr ir.Instruction) Reason {
 	switch ending := x.flow.EndingOf(instr.Block()); {
 	case !x.env.IsLive(instr.Block()) || x.Assume == Dead && len(instr.Block().Preds) > 0:
 		return Dead
-	case ending == controlflow.Exits || ending == controlflow.Panics && !x.isRecovered(instr) || x.Assume == NoReturn && len(instr.Block().Preds) > 0:
+	case ending == controlflow.Exits || ending == controlflow.Panics && !x.isRecovered(nil) || x.Assume == NoReturn && len(instr.Block().Preds) > 0:
 		return NoReturn
 	}
 	return 0
 }
 
-// isRecovered reports whether code outside the standard library recovers from a panic that an instruction leads to.
+// isRecovered reports whether code outside the standard library recovers from a panic under a call, or if that
+// is nil, in the function itself.
 func (x expansion) isRecovered(instr ir.Instruction) bool {
 	return x.recovers || (x.Own || x.Pkg.Tier() != source.Standard) && x.env.Fn.Recover != nil && x.defersRecovery(instr)
 }

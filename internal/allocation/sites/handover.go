@@ -85,6 +85,9 @@ func (d *dispatcher) callSent(t types.Type, v ir.Value, from callgraph.Origin, e
 			for _, held := range d.Graph.Boxed(from, d.within).Targets {
 				d.callSent(held.Type, nil, held.Value, env)
 			}
+			for _, taken := range d.Graph.Unboxed(from) {
+				d.callSent(taken.Type(), nil, callgraph.ValueOrigin(taken), env)
+			}
 		}
 	case *types.Struct:
 		literal, _ := v.(*ir.CompositeValue)

@@ -39,7 +39,7 @@ func (p *Program) Home(f *machine.Func) *source.Package { return p.Source.Packag
 // HasSource reports whether f was compiled from Go source that can explain it.
 func HasSource(f *machine.Func) bool {
 	_, isLeaf := f.Leaf()
-	return !isLeaf && !f.IsWrapper() && !f.IsAssembly()
+	return !isLeaf && !f.IsWrapper() && !f.IsAssembly() && !f.IsCgoStub()
 }
 
 // Sources returns the functions that f may be compiled from. Func literals that start on one line cannot

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"go/token"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -60,12 +61,18 @@ func rank(o search.Outcome) int {
 	return 2 * int(o.Class)
 }
 
+// cgoName matches what cgo turns C.name into.
+var cgoName = regexp.MustCompile(`\(_C2?func_(\w+)\)|\b_C(?:2?func|type)_(\w+)`)
+
 func exprOf(o search.Outcome) string {
 	if o.Site != nil {
 		return cmp.Or(wordSite(o.Item, o.Site).expr, o.At.Root.Label)
 	}
 	if o.Item.In.Body == nil {
 		return o.At.Root.Label
+	}
+	if o.Witness != nil && o.Witness.Item.In.Body.Of.IsCgoStub() {
+		return cgoName.ReplaceAllString(cmp.Or(quote(o.Item), "a call"), "C.$1$2")
 	}
 	return cmp.Or(quote(o.Item), "a call")
 }
@@ -146,6 +153,9 @@ func wordWitness(w *summary.Witness, site finding.Site) string {
 	in := w.Item.In
 	if _, isLeaf := in.Body.Of.Leaf(); isLeaf && in.Body.In == in.Body.Of {
 		return site.Expr + ", which " + site.Effect
+	}
+	if in.Body.Of.IsCgoStub() {
+		return fmt.Sprintf("its cgo stub, where %s %s", site.Expr, site.Effect)
 	}
 	if in.Body.Of.IsWrapper() {
 		return fmt.Sprintf("the wrapper of %s, where %s %s", label(in), site.Expr, site.Effect)

@@ -59,6 +59,8 @@ func wordSite(it *sites.Item, s *sites.Site) wording {
 		w = wordProblem(it, s)
 	case it.Instr != nil:
 		w = wordInstruction(it, s, wording{"", w.effect, w.remedy})
+	case s.Effect == runtimefn.Box && it.In.Body.Of.IsCgoStub():
+		w = wording{"an errno of 256 or more", "is boxed into error", "take only the first result, and have the C function return its error code"}
 	case s.Effect == runtimefn.NewObject && it.In.Body.Of.IsWrapper():
 		w = wording{"a receiver or argument", w.effect + inParentheses(s.Size), "pass it by pointer, or give the method a pointer receiver"}
 	case s.Effect == runtimefn.NewObject:

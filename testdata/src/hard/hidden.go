@@ -2,6 +2,7 @@ package hard
 
 import (
 	"reflect"
+	"strings"
 	"unsafe"
 
 	"github.com/zeroalloc/zeroalloc/testdata/src/hard/bus"
@@ -122,3 +123,29 @@ func init() {
 
 //hot:frame
 func setThroughTwin() { line.Handler() }
+
+func giveUp() {
+	if size > 0 {
+		panic(size * 99) // want "^box:"
+	}
+}
+
+//hot:frame
+func recoveredByLibrary() { bus.Try(giveUp) }
+
+var sentence, letters = "a b c", 0
+
+func countLetters(text *string) {
+	func() {
+		defer func() {
+			for word := range strings.SplitSeq(*text, " ") { // want "^closure:" "^heap:"
+				letters += len(word)
+			}
+		}()
+	}()
+}
+
+// The wrapper of the statement has its own copies of the func literals, and inlines no iterator into them.
+//
+//hot:frame
+func inlinedIntoDefer() { defer countLetters(&sentence) }

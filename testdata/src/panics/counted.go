@@ -142,3 +142,14 @@ func handlerRunsOnReturn() {
 		recover()
 	}()
 }
+
+//hot:frame
+func handlerDeferredBesidePanic(n int) {
+	if n > 0 {
+		defer func() {
+			kept = new(int) // want "^heap:"
+			recover()
+		}()
+		panic("stop")
+	}
+}

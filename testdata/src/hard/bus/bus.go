@@ -18,3 +18,9 @@ type Line struct {
 	Handler func()
 	_       int
 }
+
+// Try runs a handler, and survives its panic.
+func Try(handler func()) {
+	defer func() { recover() }()
+	handler()
+}
