@@ -186,18 +186,22 @@ func (g *Graph) Boxed(from Origin, within *ir.Function) *Answer {
 	})
 }
 
-// Unboxed returns what the user's assertions may take out of an empty interface, if Boxed may lack a type.
-// An assertion can get the value only if its operand has all the facts of that.
+// Unboxed returns what the user's assertions may take out of an empty interface, beyond what Boxed says: the
+// other interfaces, and if Boxed may lack a type, everything. An assertion can get the value only if its
+// operand has all the facts of that.
 func (g *Graph) Unboxed(from Origin) (outcomes []ir.Value) {
 	facts := g.solved(g.originNode(from))
-	if !facts.Has(lost) && !facts.Has(anyType) {
+	if facts.IsEmpty() {
 		return nil
 	}
+	mayLack := facts.Has(lost) || facts.Has(anyType)
 	for _, idx := range g.openUsers(g.Packages) {
 		for _, u := range idx.assertions {
-			if g.canRun(u.at) && facts.SubsetOf(g.solved(g.originNode(ValueOrigin(u.value)))) {
-				eachOutcome(u.at, func(v ir.Value) { outcomes = append(outcomes, v) })
-			}
+			eachOutcome(u.at, func(v ir.Value) {
+				if (mayLack || typeid.IsInterface(v.Type())) && g.canRun(u.at) && facts.SubsetOf(g.solved(g.originNode(ValueOrigin(u.value)))) {
+					outcomes = append(outcomes, v)
+				}
+			})
 		}
 	}
 	return outcomes

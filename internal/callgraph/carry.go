@@ -81,12 +81,18 @@ func innermost(t types.Type) types.Type {
 
 // hasSetter reports whether t, or what it holds at any depth, has a method that can store through its receiver.
 func hasSetter(t types.Type) bool {
-	return anyPart(t, map[types.Type]bool{}, func(part types.Type) bool {
-		named, ok := types.Unalias(part).(*types.Named)
-		return ok && slices.ContainsFunc(slices.Collect(named.Origin().Methods()), func(m *types.Func) bool {
-			return isShared(m.Signature().Recv().Type())
-		})
-	})
+	stores := func(m *types.Func) bool { return isShared(m.Signature().Recv().Type()) }
+	for range 8 {
+		if named, ok := types.Unalias(t).(*types.Named); ok && slices.ContainsFunc(slices.Collect(named.Origin().Methods()), stores) {
+			return true
+		}
+		container, ok := t.Underlying().(interface{ Elem() types.Type })
+		if !ok {
+			return false
+		}
+		t = container.Elem()
+	}
+	return true
 }
 
 // isOpaque reports whether traces stop at a parameter or result of fn.

@@ -59,6 +59,8 @@ func FieldOf(owner types.Type, i int) Field {
 	held := innermost(s.Field(i).Type())
 	if iface, _ := held.Underlying().(*types.Interface); !carries(s.Field(i).Type()) {
 		f.holds = holdsData
+	} else if typeid.IsParam(held) {
+		f.holds = holdsFuncs | holdsSetters | holdsData
 	} else if !typeid.IsInterface(held) {
 		if f.holds = holdsFuncs; hasSetter(s.Field(i).Type()) {
 			f.holds |= holdsSetters

@@ -124,6 +124,9 @@ func isCertain(c machine.Call, effect runtimefn.Effect) bool {
 // MaxStackVariable is the size above which the compiler puts a declared variable on the heap.
 const MaxStackVariable = 128 << 10
 
+// mapGroupSlots is how many entries a map on the stack has room for.
+const mapGroupSlots = 8
+
 // refine fills in what the instruction of an item says of its site, and narrows its syntax to the cause.
 func (m *matching) refine(it *Item) {
 	s := it.site
@@ -165,7 +168,10 @@ func (m *matching) refine(it *Item) {
 			s.Certain = size != nil && constant.Sign(size) > 0
 		}
 	case *ir.MakeMap:
-		become(runtimefn.MakeMap)
+		if become(runtimefn.MakeMap); instr.Reserve != nil {
+			size := m.env.Value(instr.Reserve).Const
+			s.Certain = s.Certain || size != nil && constant.Compare(size, token.GTR, constant.MakeInt64(mapGroupSlots))
+		}
 	case *ir.Go:
 		become(runtimefn.Go)
 	case *ir.Defer:

@@ -107,7 +107,7 @@ func (x expansion) defersRecovery(panics ir.Instruction) bool {
 			if source.IsWrapper(c.Body) {
 				c.Body = x.Prog.Source.Declared(c.Body.Object().(*types.Func))
 			}
-			return c.Body != nil && x.flow.Recovers(c.Body)
+			return c.Body == nil || x.flow.Recovers(c.Body) // that of an interface may
 		})
 	})
 }

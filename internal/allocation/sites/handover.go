@@ -62,6 +62,9 @@ func (d *dispatcher) callValue(v constprop.Value, sig *types.Signature) {
 func (d *dispatcher) callSent(t types.Type, v ir.Value, from callgraph.Origin, env *constprop.Env) {
 	if boxed, ok := v.(*ir.MakeInterface); ok && types.Identical(t.Underlying(), types.Universe.Lookup("any").Type().Underlying()) {
 		d.callSent(env.Types.Apply(boxed.X.Type()), boxed.X, callgraph.ValueOrigin(boxed.X), env)
+		if d.Graph.HasOwnMethods(env.Types.Apply(boxed.X.Type())) {
+			d.callUnboxed(from, env)
+		}
 		return
 	}
 	named, isNamed := types.Unalias(t).(*types.Named)
@@ -85,9 +88,7 @@ func (d *dispatcher) callSent(t types.Type, v ir.Value, from callgraph.Origin, e
 			for _, held := range d.Graph.Boxed(from, d.within).Targets {
 				d.callSent(held.Type, nil, held.Value, env)
 			}
-			for _, taken := range d.Graph.Unboxed(from) {
-				d.callSent(taken.Type(), nil, callgraph.ValueOrigin(taken), env)
-			}
+			d.callUnboxed(from, env)
 		}
 	case *types.Struct:
 		literal, _ := v.(*ir.CompositeValue)
@@ -101,7 +102,17 @@ func (d *dispatcher) callSent(t types.Type, v ir.Value, from callgraph.Origin, e
 			}
 		}
 	case *types.Chan: // what is sent on that is checked where it is
+	case *types.Map:
+		d.callSent(u.Key(), nil, from, env)
+		d.callSent(u.Elem(), nil, from, env)
 	case interface{ Elem() types.Type }:
 		d.callSent(u.Elem(), nil, from, env)
+	}
+}
+
+// callUnboxed adds the func values in what an assertion may take out of an empty interface.
+func (d *dispatcher) callUnboxed(from callgraph.Origin, env *constprop.Env) {
+	for _, taken := range d.Graph.Unboxed(from) {
+		d.callSent(taken.Type(), nil, callgraph.ValueOrigin(taken), env)
 	}
 }

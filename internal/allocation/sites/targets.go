@@ -82,6 +82,22 @@ func (d *dispatcher) addDeclared(funcs []*machine.Func, t *target, guess *callgr
 	d.addFuncs(funcs, t, guess)
 }
 
+// addInlinedInWrappers stands in for the wrapper of a method, where its name is not known. A copy of the method
+// there has its own func literals, and nothing is inlined into those.
+func (d *dispatcher) addInlinedInWrappers(t *target, guess *callgraph.Target) {
+	fn := d.Prog.Source.Declared(t.declared)
+	if fn == nil || len(d.Prog.Compiled(fn)) == 0 {
+		return
+	}
+	like := d.like
+	like.target, like.Guess = t, guess
+	for _, body := range d.Prog.Code.InlinedInWrappers(d.Prog.Compiled(fn)[0]) {
+		if !body.IsAllocationFree() {
+			d.add(body, like)
+		}
+	}
+}
+
 // call adds the targets in an answer: types with a method, or if that is nil, functions. Under a contract a
 // guess counts only where the trace was lost, since the contract stands in for callers that are not there.
 func (d *dispatcher) call(answer *callgraph.Answer, method *types.Func) {
@@ -128,6 +144,9 @@ func (d *dispatcher) callFunc(v constprop.Value, guess *callgraph.Target) {
 			t.context.Args[0].Origin = callgraph.ValueOrigin(v.Closure.Bindings[0])
 		}
 		d.addDeclared(d.Prog.MethodValueEntries(t.declared, t.context.TypeArgs, v.Closure != nil), t, guess)
+		if v.Closure == nil && !types.Identical(receiverOf(v), t.declared.Signature().Recv().Type()) {
+			d.addInlinedInWrappers(t, guess)
+		}
 	default:
 		d.addDeclared(d.Prog.Entries(t.declared, t.context.TypeArgs), t, guess)
 	}
@@ -197,7 +216,9 @@ func (d *dispatcher) callMethod(typ types.Type, recv constprop.Value, m *types.F
 	t := &target{declared: method, context: constprop.Context{Args: append([]constprop.Value{recv}, d.args...), TypeArgs: receiverTypeArgs(method)}}
 	entries := d.Prog.InterfaceEntries(typ, m.Name())
 	if len(entries) == 0 {
-		entries = d.Prog.Entries(method, t.context.TypeArgs)
+		if entries = d.Prog.Entries(method, t.context.TypeArgs); holder != (callgraph.Origin{}) {
+			d.addInlinedInWrappers(t, guess)
+		}
 	}
 	if recv == (constprop.Value{}) { // with a known receiver, a guess may have others
 		for _, entry := range entries {

@@ -9,6 +9,7 @@ import (
 	"path"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 
@@ -272,6 +273,37 @@ func (p *Program) FuncsNamed(name string) []*Func {
 		}
 	}
 	return Distinct(all)
+}
+
+// InlinedInWrappers returns the copies of a method, given its own code, that are inlined into the wrappers of
+// any type. It reads all names, and so is for a wrapper that cannot be named.
+func (p *Program) InlinedInWrappers(method *Func) (copies []*Body) {
+	var names []string
+	suffix := "." + method.BaseName()
+	for name := range p.byName {
+		if strings.HasSuffix(name, suffix) {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	var gather func(*Body)
+	gather = func(in *Body) {
+		for _, inner := range in.Inlined {
+			if inner.Of.SourceLine == method.SourceLine && !inner.Of.IsWrapper() {
+				copies = append(copies, inner)
+			} else if inner.Of.IsWrapper() {
+				gather(inner)
+			}
+		}
+	}
+	for _, name := range names {
+		for _, f := range p.FuncsNamed(name) {
+			if f.IsWrapper() {
+				gather(f.Body())
+			}
+		}
+	}
+	return copies
 }
 
 // home returns the package whose source holds a function.

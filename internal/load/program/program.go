@@ -126,7 +126,7 @@ func (p *Program) startingAt(pkg *source.Package, starts []token.Pos) (all []*ma
 // if it can be named, and otherwise of every shape. It loads source only in that last case.
 func (p *Program) Entries(f *types.Func, typeArgs []types.Type) []*machine.Func {
 	if name, ok := symbolName(f, typeArgs); ok {
-		if entries := p.Code.FuncsNamed(name); len(entries) > 0 {
+		if entries := p.named(name, f.Pkg()); len(entries) > 0 {
 			return entries
 		}
 	}
@@ -140,7 +140,7 @@ func (p *Program) Entries(f *types.Func, typeArgs []types.Type) []*machine.Func 
 // that a call of one goes through.
 func (p *Program) MethodValueEntries(f *types.Func, typeArgs []types.Type, bound bool) []*machine.Func {
 	if name, ok := symbolName(f, typeArgs); ok && bound {
-		if entries := p.Code.FuncsNamed(name + "-fm"); len(entries) > 0 {
+		if entries := p.named(name+"-fm", f.Pkg()); len(entries) > 0 {
 			return entries
 		}
 	}
@@ -164,7 +164,14 @@ func (p *Program) InterfaceEntries(t types.Type, method string) []*machine.Func 
 	if !ok {
 		return nil
 	}
-	return p.Code.FuncsNamed(name)
+	return p.named(name, named.Obj().Pkg())
+}
+
+// named returns the functions of a package with a symbol name. All commands of a build spell theirs alike.
+func (p *Program) named(name string, pkg *types.Package) []*machine.Func {
+	return slices.DeleteFunc(p.Code.FuncsNamed(name), func(f *machine.Func) bool {
+		return pkg.Name() == "main" && f.CompiledIn().Path != pkg.Path()
+	})
 }
 
 func symbolName(f *types.Func, typeArgs []types.Type) (string, bool) {

@@ -4,12 +4,17 @@ import (
 	"flag"
 	"fmt"
 	"go/format"
+	"iter"
 	"maps"
 	"math/bits"
+	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
+	"github.com/zeroalloc/zeroalloc/internal/checker"
 	"github.com/zeroalloc/zeroalloc/internal/measure/differential"
 )
 
@@ -49,19 +54,37 @@ func (n tally) String() string {
 	return fmt.Sprintf("%d allocated (%d missed, %d only unknown); %d did not (%d with a finding)", n.allocating, n.missed, n.onlyUnknown, n.free, n.alarms)
 }
 
+// batches yields the programs of each module. Those that look up a method stay among themselves: with one in
+// the build, any func value that reflection touches is unknown, and that finding would hide a missed one.
+func batches(yield func([]differential.Program) bool) {
+	pending := map[bool][]differential.Program{}
+	for i := range uint64(*programCount) {
+		p := differential.Generate(*firstSeed+i, routes)
+		looksUp := strings.Contains(strings.Join(p.Sources[:], ""), "MethodByName")
+		if pending[looksUp] = append(pending[looksUp], p); len(pending[looksUp]) == programsPerModule {
+			if !yield(pending[looksUp]) {
+				return
+			}
+			pending[looksUp] = nil
+		}
+	}
+	for _, looksUp := range []bool{false, true} {
+		if len(pending[looksUp]) > 0 && !yield(pending[looksUp]) {
+			return
+		}
+	}
+}
+
 func TestNoProgramThatAllocatesIsCalledClean(t *testing.T) {
+	defer debug.SetGCPercent(debug.SetGCPercent(400))
 	var total tally
 	var missed []differential.Program
 	byRoute := map[differential.Routes]*tally{}
 	for route := differential.Routes(1); route < differential.AllRoutes; route <<= 1 {
 		byRoute[route] = new(tally)
 	}
-	for first := 0; first < *programCount; first += programsPerModule {
-		var batch []differential.Program
-		for i := first; i < min(first+programsPerModule, *programCount); i++ {
-			batch = append(batch, differential.Generate(*firstSeed+uint64(i), routes))
-		}
-		for i, o := range try(t, batch) {
+	record := func(batch []differential.Program, outcomes []outcome) {
+		for i, o := range outcomes {
 			p := batch[i]
 			total.add(o)
 			for route, n := range byRoute {
@@ -76,8 +99,31 @@ func TestNoProgramThatAllocatesIsCalledClean(t *testing.T) {
 				t.Logf("seed %d: did not allocate, but has %s\n%s", p.ID, o.first, listing(p))
 			}
 		}
-		t.Logf("%d programs: %v", first+len(batch), total)
+		t.Logf("%d programs: %v", total.allocating+total.free, total)
 	}
+	// Most steps of a module use one core, so each core takes whole modules.
+	next, stop := iter.Pull(batches)
+	defer stop()
+	var lock sync.Mutex
+	t.Run("workers", func(t *testing.T) {
+		for worker := range runtime.GOMAXPROCS(0) {
+			t.Run(fmt.Sprint(worker), func(t *testing.T) {
+				t.Parallel()
+				var c checker.Checker // it keeps the standard library's source
+				for {
+					lock.Lock()
+					batch, ok := next()
+					if lock.Unlock(); !ok {
+						return
+					}
+					outcomes := try(t, &c, batch)
+					lock.Lock()
+					record(batch, outcomes)
+					lock.Unlock()
+				}
+			})
+		}
+	})
 	for _, route := range slices.Sorted(maps.Keys(byRoute)) {
 		if routes&route != 0 {
 			t.Logf("%v: %v", route, byRoute[route])
@@ -85,7 +131,7 @@ func TestNoProgramThatAllocatesIsCalledClean(t *testing.T) {
 	}
 	slices.SortStableFunc(missed, func(a, b differential.Program) int { return a.Size() - b.Size() })
 	missed = missed[:min(len(missed), *shrinkCount)]
-	for i, p := range shrink(missed, func(batch []differential.Program) []outcome { return try(t, batch) }) {
+	for i, p := range shrink(missed, func(batch []differential.Program) []outcome { return try(t, new(checker.Checker), batch) }) {
 		t.Logf("seed %d shrinks to:\n%s", missed[i].ID, listing(p))
 	}
 
@@ -94,7 +140,7 @@ func TestNoProgramThatAllocatesIsCalledClean(t *testing.T) {
 		if min(total.allocating, total.free) < *programCount/5 {
 			t.Errorf("the programs are lopsided: %v", total)
 		}
-		if total.alarms > total.free/2 { // the programs share a module, so one that reflects or casts blurs the rest
+		if total.alarms > total.free/3 { // the programs share a module, so one that reflects or casts blurs the rest
 			t.Errorf("%d of the %d programs that did not allocate have a finding", total.alarms, total.free)
 		}
 	}

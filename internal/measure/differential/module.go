@@ -9,8 +9,8 @@ import (
 	"strings"
 )
 
-// programsPerPackage weighs the fixed cost of a package against compiling packages in parallel.
-const programsPerPackage = 100
+// programsPerPackage is large because a package has a fixed cost, in the compiler and in the linter.
+const programsPerPackage = 500
 
 // A Module is a directory of programs. Its main package runs each on a range of inputs, and prints a line with
 // the number of objects that it allocated. For a steady program that is the least over many such runs.
@@ -51,7 +51,7 @@ func WriteModule(dir string, programs []Program) (Module, error) {
 			files[name+"/"+file], m.owners[file] = text.String(), owners
 		}
 		fmt.Fprintf(&imports, "\t\"generated/%s\"\n", names[high])
-		fmt.Fprintf(&runs, "\t%s.MeasureAll(measure)\n", path.Base(names[high]))
+		fmt.Fprintf(&runs, "\tfor i, steady := range %s.Steady {\n\t\tmeasure(i, steady, %[1]s.Run)\n\t}\n", path.Base(names[high]))
 	}
 	files["game/main.go"] = fmt.Sprintf(mainSource, &imports, &runs)
 
@@ -77,13 +77,14 @@ func header(t tier, names [tierCount]string, batch []Program) string {
 	case library:
 		return text + "import \"generated/lib/state\"\n" + preamble + "type (\n\tState = state.State\n\tVec = state.Vec\n)\n\n"
 	case low:
-		return text + preamble + "type Inputs = []State\n\n"
+		return text + preamble + "type Input = State\n\n"
 	}
-	text += preamble + "var _ Vec\n\nfunc MeasureAll(measure func(steady bool, run func(Inputs))) {\n"
-	for _, p := range batch {
-		text += fmt.Sprintf("\tmeasure(%t, func(all Inputs) { for i := range all { %s((*%s)(&all[i])) } })\n", p.Steady, p.Root(), p.stateType())
+	var marks, cases strings.Builder // one switch compiles faster than a function for each
+	for i, p := range batch {
+		fmt.Fprintf(&marks, "%t, ", p.Steady)
+		fmt.Fprintf(&cases, "\tcase %d:\n\t\t%s((*%s)(s))\n", i, p.Root(), p.stateType())
 	}
-	return text + "}\n\n"
+	return fmt.Sprintf("%s%svar _ Vec\n\nvar Steady = []bool{%s}\n\nfunc Run(program int, s *Input) {\n\tswitch program {\n%s\t}\n}\n\n", text, preamble, &marks, &cases)
 }
 
 // preamble imports, and uses, every package that a form may name.
@@ -192,14 +193,16 @@ import (
 // doubles for ever does so too, well within this many runs.
 const steadyRuns = 100
 
-func measure(steady bool, run func([]state.State)) {
+func measure(program int, steady bool, run func(int, *state.State)) {
 	inputs := state.Inputs()
 	var before, after runtime.MemStats
 	least := ^uint64(0)
 	for n := 0; n == 0 || steady && n < steadyRuns && least > 0; n++ {
 		runtime.Gosched() // for the goroutines of the last run to finish
 		runtime.ReadMemStats(&before)
-		run(inputs)
+		for i := range inputs {
+			run(program, &inputs[i])
+		}
 		runtime.ReadMemStats(&after)
 		least = min(least, after.Mallocs-before.Mallocs)
 		if after.HeapAlloc > 64<<20 {

@@ -1,7 +1,8 @@
 package differential
 
 // Reflection allocates, so all of it happens as the program starts. Methods are looked up by constant and unique
-// names: one that could be any would bear on all the programs of a module.
+// names: one that could be any would bear on all the programs of a module. So would a struct that is cast, unless
+// the names of its fields are unique.
 
 var reflectedFuncValues = extension{Reflection, []form{
 	{"type Fn# func(*$S)\nvar F# = reflect.ValueOf(Fn#(func(s *$S) {\n$B\n})).Convert(reflect.TypeFor[func(*$S)]()).Interface().(func(*$S))", "F#"},
@@ -34,8 +35,8 @@ var reflectedPlaces = extension{Reflection, []form{
 	{"var P# = map[int]$T{0: $I}\nfunc init() { reflect.ValueOf(P#).SetMapIndex(reflect.ValueOf(1), reflect.ValueOf($V)) }", "P#[s.N%2]"},
 	{"var P# = $I\nfunc init() { c := make(chan $T, 1); reflect.ValueOf(c).Send(reflect.ValueOf($V)); P# = <-c }", "P#"},
 	{"type H# struct{ F $T }\nfunc (h *H#) Set#(v $T) { h.F = v }\nvar P# = H#{$I}\nfunc init() { reflect.ValueOf(&P#).MethodByName(\"Set#\").Call([]reflect.Value{reflect.ValueOf($V)}) }", "P#.F"},
-	{"type H# struct{ N int; F $T }\nvar P# = H#{1, $I}\nfunc init() { *(*$T)(unsafe.Add(unsafe.Pointer(&P#), unsafe.Offsetof(P#.F))) = $V }", "P#.F"},
-	{"type H# struct{ F $T }\ntype K# struct{ G $T }\nvar P# = H#{$I}\nfunc init() { (*K#)(unsafe.Pointer(&P#)).G = $V }", "P#.F"},
+	{"type H# struct{ N int; F# $T }\nvar P# = H#{1, $I}\nfunc init() { *(*$T)(unsafe.Add(unsafe.Pointer(&P#), unsafe.Offsetof(P#.F#))) = $V }", "P#.F#"},
+	{"type H# struct{ F# $T }\ntype K# struct{ G# $T }\nvar P# = H#{$I}\nfunc init() { (*K#)(unsafe.Pointer(&P#)).G# = $V }", "P#.F#"},
 	{"var P# = $I\nfunc init() { reflect.NewAt(reflect.TypeFor[$T](), unsafe.Pointer(&P#)).Elem().Set(reflect.ValueOf($V)) }", "P#"},
 }}
 

@@ -29,7 +29,7 @@ func (o outcome) isMiss() bool { return o.objects > 0 && o.findings == 0 }
 var buildFlags = []string{"-trimpath", "-gcflags=generated/...=-dwarf=false"}
 
 // try lints and runs programs as one module.
-func try(t *testing.T, programs []differential.Program) []outcome {
+func try(t *testing.T, c *checker.Checker, programs []differential.Program) []outcome {
 	t.Helper()
 	if *keep != "" {
 		if err := os.MkdirAll(*keep, 0o777); err != nil {
@@ -48,11 +48,12 @@ func try(t *testing.T, programs []differential.Program) []outcome {
 		t.Fatal(err)
 	}
 	build := exec.Command("go", slices.Concat([]string{"build"}, buildFlags, []string{"-ldflags=-s -w", "-o", "programs.exe", "."})...)
-	build.Dir = m.Dir
+	// The other cores have modules of their own, and collecting takes a quarter of the compiler's time.
+	build.Dir, build.Env = m.Dir, append(os.Environ(), "GOMAXPROCS=1", "GOGC=off", "GOMEMLIMIT=1GiB")
 	if out, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("go build: %v\n%s", err, out)
 	}
-	outcomes := lint(t, m, len(programs))
+	outcomes := lint(t, c, m, len(programs))
 	// The runtime's own work, such as filling a type switch's cache at random, can only add to a count.
 	for run := 0; run < 2 || run < 8 && slices.ContainsFunc(outcomes, outcome.isMiss); run++ {
 		for i, objects := range measure(t, m, len(programs)) {
@@ -82,9 +83,9 @@ func measure(t *testing.T, m differential.Module, programs int) (counts []int) {
 }
 
 // lint counts the findings of each program by where they are, since a contract makes more roots than one.
-func lint(t *testing.T, m differential.Module, programs int) []outcome {
+func lint(t *testing.T, c *checker.Checker, m differential.Module, programs int) []outcome {
 	t.Helper()
-	result, err := checker.Check(t.Context(), checker.Options{Config: buildgraph.Config{Dir: m.Dir, Patterns: []string{"./..."}, Flags: buildFlags}})
+	result, err := c.Check(t.Context(), checker.Options{Config: buildgraph.Config{Dir: m.Dir, Patterns: []string{"./..."}, Flags: buildFlags}})
 	if err != nil {
 		t.Fatalf("checking %s: %v", m.Dir, err)
 	}

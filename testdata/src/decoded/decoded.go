@@ -74,3 +74,66 @@ func sentAsData() {
 	jobs <- 7
 	<-done
 }
+
+type option[T any] struct{ Value T }
+
+var (
+	onLoad  option[action]
+	verbose option[bool]
+)
+
+func init() {
+	json.Unmarshal([]byte(`{"Value": "spawn"}`), &onLoad)
+	json.Unmarshal([]byte(`{"Value": true}`), &verbose)
+}
+
+//hot:frame
+func setInGenericStruct() {
+	if onLoad.Value != nil {
+		onLoad.Value(1)
+	}
+	if verbose.Value {
+		kept = new(int) // want "^heap:"
+	}
+}
+
+type runner interface{ run() }
+
+type loader struct{}
+
+func (loader) run() {
+	kept = new(int) // want "^heap:"
+}
+
+var (
+	messages, sets = make(chan any), make(chan map[runner]bool)
+	runners        = map[runner]bool{loader{}: true}
+)
+
+func init() {
+	go func() {
+		for {
+			select {
+			case m := <-messages:
+				m.(runner).run()
+			case set := <-sets:
+				for r := range set {
+					r.run()
+				}
+			}
+			done <- true
+		}
+	}()
+}
+
+//hot:frame
+func assertedByTheWorker() {
+	messages <- loader{}
+	<-done
+}
+
+//hot:frame
+func sentAsKey() {
+	sets <- runners
+	<-done
+}

@@ -149,3 +149,50 @@ func countLetters(text *string) {
 //
 //hot:frame
 func inlinedIntoDefer() { defer countLetters(&sentence) }
+
+type speller struct{ text string }
+
+//go:noinline
+func apply(f func()) { f() }
+
+func (s *speller) spell() {
+	apply(func() {
+		for word := range strings.SplitSeq(s.text, " ") { // want "^closure:" "^heap:"
+			letters += len(word)
+		}
+	})
+}
+
+type scribe struct {
+	_ int
+	speller
+}
+
+var (
+	writer                       = scribe{speller: speller{"a b"}}
+	spellOf                      = (*scribe).spell
+	unnamed interface{ spell() } = &struct {
+		_ int
+		*speller
+	}{speller: &writer.speller}
+)
+
+//hot:frame
+func inlinedIntoMethodExpression() { spellOf(&writer) }
+
+//hot:frame
+func inlinedIntoUnnamedWrapper() { unnamed.spell() }
+
+type catcher struct{}
+
+func (*catcher) catch() { recover() }
+
+var catch = interface{ catch() }(new(catcher)).catch
+
+//hot:frame
+func recoveredByMethodValue() {
+	defer catch()
+	if size > 0 {
+		panic(size * 99) // want "^box:"
+	}
+}
