@@ -36,7 +36,9 @@ func (f *Func) roleByName() *role {
 		r.isKnown, r.isLiteral, r.inRuntime = true, isLiteral(f.Name), packagePrefix(f.Name) == "runtime"
 		instance := strings.Contains(f.Name, "[") && !strings.Contains(f.Name, "go.shape.") && !r.isLiteral
 		r.isWrapper = instance || isStatementWrapper(f.Name)
-		r.effect, r.isListed = runtimefn.Lookup(withoutTypeArgs(f.Name), f.prog.Build.Toolchain.OS)
+		if f.prog != nil { // a function in a profile has only a name
+			r.effect, r.isListed = runtimefn.Lookup(withoutTypeArgs(f.Name), f.prog.Build.Toolchain.OS)
+		}
 	}
 	return &f.role
 }
