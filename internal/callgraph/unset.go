@@ -1,47 +1,241 @@
 package callgraph
 
 import (
+	"go/constant"
 	"go/token"
 	"go/types"
+	"math"
 	"slices"
+	"strings"
+	"sync"
 
 	"honnef.co/go/tools/go/ir"
 
+	"github.com/zeroalloc/zeroalloc/internal/controlflow"
 	"github.com/zeroalloc/zeroalloc/internal/load/source"
+	"github.com/zeroalloc/zeroalloc/internal/load/typeid"
 )
 
-// IsNeverSet reports whether the package variable or field at an address always holds its zero value:
-// nothing in the program stores anything else there, or takes its address for more than that.
-func (g *Graph) IsNeverSet(addr ir.Value) bool {
-	var n *node
-	switch addr := addr.(type) {
-	case *ir.Global:
-		n = g.step(sources, unsetStep{source.GlobalName(addr)}, func(t trace) { t.setsGlobal(addr) })
-	case *ir.FieldAddr:
-		f := FieldOf(addr.X.Type(), addr.Field)
-		n = g.step(sources, unsetStep{f}, func(t trace) { t.setsField(f) })
+// Bits returns the bits that anything in the program can set in a flag or an option, which v is read from.
+// They are 0 if it always has its zero value, whatever its type, and all ones if they are not known.
+func (g *Graph) Bits(v ir.Value) uint64 {
+	var all bits
+	for _, f := range g.solved(g.bitsNode(v)).AppendTo(nil) {
+		some, ok := g.subjects[f].(bits)
+		if !ok {
+			return math.MaxUint64
+		}
+		all |= some
 	}
-	return n != nil && !g.solved(n).Has(lost)
+	return uint64(all)
 }
 
-type unsetStep struct{ of any }
+// bits is the fact that a constant may get to a value.
+type bits uint32
+
+type bitsStep struct{ of any }
+
+func (g *Graph) bitsNode(v ir.Value) *node {
+	switch v := v.(type) {
+	case *ir.Load:
+		return g.bitsAt(v.X)
+	case *ir.Field:
+		return g.bitsOfField(FieldOf(v.X.Type(), v.Field))
+	}
+	return g.step(sources, bitsStep{v}, func(t trace) { t.bitsFrom(t.inputsOf(v)) })
+}
+
+type addressStep struct{ ir.Value }
+
+func (g *Graph) bitsAt(addr ir.Value) *node {
+	switch addr := controlflow.Variable(addr).(type) {
+	case *ir.Global:
+		if typeid.IsString(typeid.Deref(addr.Type())) { // the linker can set it
+			break
+		}
+		return g.step(sources, bitsStep{source.GlobalName(addr)}, func(t trace) { t.setsGlobal(addr) })
+	case *ir.FieldAddr:
+		return g.bitsOfField(FieldOf(addr.X.Type(), addr.Field))
+	case *ir.Alloc:
+		return g.step(sources, addressStep{addr}, func(t trace) {
+			stored := controlflow.OnlyValue(addr)
+			t.bitsFrom([]ir.Value{stored}, stored != nil)
+		})
+	}
+	return g.step(sources, addressStep{}, func(t trace) { t.add(lost) })
+}
+
+func (g *Graph) bitsOfField(f Field) *node {
+	return g.step(sources, bitsStep{f}, func(t trace) { t.setsField(f) })
+}
+
+// bitsFrom adds the bits of some values. Most variables are plainly no options, and then none is followed.
+func (t trace) bitsFrom(values []ir.Value, complete bool) {
+	if !complete || slices.ContainsFunc(values, isNoSetting) {
+		t.add(lost)
+		return
+	}
+	for _, v := range values {
+		if c, ok := v.(*ir.Const); !ok {
+			t.include(t.bitsNode(v))
+		} else if !source.IsZero(c) {
+			t.add(t.fact(bits(c.Int64())))
+		}
+	}
+}
+
+// isNoSetting reports whether the bits of v are not worth tracing, or cannot be.
+func isNoSetting(v ir.Value) bool {
+	switch v := v.(type) {
+	case *ir.Const:
+		if source.IsZero(v) {
+			return false
+		}
+		return v.Value.Kind() != constant.Int || constant.Sign(v.Value) < 0 || constant.BitLen(v.Value) > 31 || !isInteger(v.Type())
+	case *ir.BinOp:
+		return v.Op != token.OR && v.Op != token.XOR && v.Op != token.AND && v.Op != token.AND_NOT
+	case *ir.Convert: // a short signed integer may wrap around, and then be extended
+		to, _ := v.Type().Underlying().(*types.Basic)
+		return !isInteger(v.X.Type()) || !isInteger(v.Type()) || to.Kind() == types.Int8 || to.Kind() == types.Int16
+	case *ir.ChangeType:
+		return isBoxing(v)
+	case *ir.Load, *ir.Field, *ir.Phi, *ir.Parameter, *ir.Call:
+		return false
+	}
+	return true
+}
+
+func isInteger(t types.Type) bool {
+	basic, ok := t.Underlying().(*types.Basic)
+	return ok && basic.Info()&types.IsInteger != 0
+}
+
+// inputsOf returns the values that v has its bits from. It adds those that take a step of their own.
+func (t trace) inputsOf(v ir.Value) (inputs []ir.Value, complete bool) {
+	if isNoSetting(v) {
+		return nil, false
+	}
+	switch v := v.(type) {
+	case *ir.BinOp:
+		if v.Op == token.AND || v.Op == token.AND_NOT {
+			return []ir.Value{v.X}, true
+		}
+		return []ir.Value{v.X, v.Y}, true
+	case *ir.Convert:
+		return []ir.Value{v.X}, true
+	case *ir.ChangeType:
+		return []ir.Value{v.X}, true
+	case *ir.Phi:
+		return v.Edges, true
+	case *ir.Parameter:
+		return nil, t.bitsOfArguments(v)
+	case *ir.Call:
+		if strings.HasPrefix(atomicName(v), "Load") {
+			t.include(t.bitsAt(v.Call.Args[0]))
+			return nil, true
+		}
+		callee, src := v.Call.StaticCallee(), t.prog.Source
+		if callee == nil || source.IsWrapper(callee) || src.PackageOf(callee) != src.PackageOf(v.Parent()) {
+			break
+		}
+		if body := t.bodyOf(callee); body != nil && body.Recover == nil {
+			for b := range body.Returns() {
+				inputs = append(inputs, b.Control().(*ir.Return).Results[0])
+			}
+			return inputs, true
+		}
+	}
+	return nil, false
+}
+
+// atomicName returns the name of the function or method of sync/atomic that an instruction calls, or "".
+func atomicName(instr ir.Instruction) string {
+	if call, ok := instr.(*ir.Call); ok && PackageOfCallee(&call.Call) == "sync/atomic" && !source.IsWrapper(call.Call.StaticCallee()) {
+		return call.Call.StaticCallee().Object().Name()
+	}
+	return ""
+}
+
+// bitsOfArguments adds what the callers pass for a parameter, unless some may be out of view.
+func (t trace) bitsOfArguments(p *ir.Parameter) bool {
+	fn := p.Parent()
+	f, declared := fn.Object().(*types.Func)
+	if !declared || source.IsWrapper(fn) || fn.Signature.Recv() != nil && p == fn.Params[0] || t.prog.Source.IsMarked(fn) {
+		return false
+	}
+	home := t.prog.Source.PackageOf(fn)
+	if !hasOnlyGo(home) || t.isOpen(home) && (f.Exported() || home.Tier() == source.User) ||
+		(home.Tier() == source.User || slices.ContainsFunc(t.prog.Compiled(fn), t.Reach().IsCalledByLinkName)) && !t.hasCallers(f) {
+		return false
+	}
+	fromEnd := len(fn.Params) - slices.Index(fn.Params, p)
+	t.eachCaller(fn, func(site ir.CallInstruction) {
+		args := site.Common().Args
+		t.bitsFrom(args[len(args)-fromEnd:][:1], true)
+	})
+	return true
+}
+
+// isOpen reports whether an importer outside the build could get at the values of a package: they are the
+// user's, or the user's declarations name a type that may lead to them.
+func (g *Graph) isOpen(home *source.Package) (open bool) {
+	if g.prog.PackageView || g.Reach().IsClosed() || home.Tier() == source.User {
+		return g.prog.PackageView || !g.Reach().IsClosed()
+	}
+	above := g.dependentsOf(home)
+	note := func(named *types.Package) string {
+		pkg := g.prog.Source.Package(named.Path())
+		open = open || pkg.Tier() != source.User && slices.Contains(above, pkg)
+		return ""
+	}
+	for _, pkg := range above {
+		if pkg.Tier() != source.User {
+			continue
+		}
+		scope := pkg.Types().Scope()
+		for _, name := range scope.Names() {
+			obj := scope.Lookup(name)
+			if _, isType := obj.(*types.TypeName); isType || obj.Exported() {
+				types.ObjectString(obj, note)
+			}
+			if named, ok := obj.Type().(*types.Named); ok && named.Obj() == obj {
+				for m := range named.Methods() {
+					types.ObjectString(m, note)
+				}
+			}
+		}
+	}
+	return open
+}
+
+// hasOnlyGo reports whether a package, which may be nil, has no assembly or C. The runtime shares memory with
+// those of the standard library that use unsafe.
+func hasOnlyGo(pkg *source.Package) bool {
+	return pkg != nil && len(pkg.Assembly) == 0 && pkg.Imports["runtime/cgo"] == nil && (pkg.Tier() != source.Standard || pkg.Imports["unsafe"] == nil)
+}
 
 // isInReach reports whether all code that can store in what a package declares is Go source in the build.
 func (g *Graph) isInReach(home *source.Package, name string) bool {
-	return home.Tier() != source.Standard && len(home.Assembly) == 0 && home.Imports["runtime/cgo"] == nil &&
-		(!token.IsExported(name) || home.Name == "main" || !g.prog.PackageView && g.Reach().IsClosed())
+	return hasOnlyGo(home) &&
+		(!token.IsExported(name) || home.Name == "main" || home.Tier() != source.Standard && !g.prog.PackageView && g.Reach().IsClosed())
 }
 
-// sets reports whether a use of an address may leave something other than zero there.
-func (g *Graph) sets(addr ir.Value, instr ir.Instruction) bool {
-	_, isLoad := instr.(*ir.Load)
-	store, isStore := instr.(*ir.Store)
-	return !isLoad && !(isStore && store.Addr == addr && source.IsZero(store.Val)) && g.counts(instr)
-}
-
-// counts reports whether an instruction can run, in this program or in one that imports it.
-func (g *Graph) counts(instr ir.Instruction) bool {
-	return g.mayRun(instr) && (g.tierOf(instr.Parent()) == source.User || !g.Reach().IsClosed() || g.canRun(instr))
+// stored returns what a use of an address may leave there, if it is a store. It is not ok if that is not known.
+func stored(addr ir.Value, instr ir.Instruction) (v ir.Value, ok bool) {
+	switch instr := instr.(type) {
+	case *ir.Load:
+		return nil, true
+	case *ir.Store:
+		return instr.Val, instr.Addr == addr
+	}
+	switch name := atomicName(instr); {
+	case strings.HasPrefix(name, "Load"):
+		return nil, true
+	case strings.HasPrefix(name, "Store"), strings.Contains(name, "Swap"):
+		args := instr.(*ir.Call).Call.Args
+		return args[len(args)-1], !slices.Contains(args[1:], addr)
+	}
+	return nil, false
 }
 
 func (t trace) setsGlobal(v *ir.Global) {
@@ -51,33 +245,54 @@ func (t trace) setsGlobal(v *ir.Global) {
 		return
 	}
 	references, complete := t.globalReferences(v)
-	if !complete || slices.ContainsFunc(references, func(u use) bool { return t.sets(u.value, u.at) }) {
-		t.add(lost)
+	isOpen := t.prog.PackageView || !t.Reach().IsClosed() // any importer can call its setter
+	var values []ir.Value
+	for _, u := range references {
+		if value, ok := stored(u.value, u.at); complete && (!ok || value != nil && !source.IsZero(value)) && t.counts(u.at, isOpen) {
+			_, isConstant := value.(*ir.Const)
+			values, complete = append(values, value), ok && (isConstant || !isOpen)
+		}
 	}
+	t.bitsFrom(values, complete)
+}
+
+// counts reports whether an instruction can run, in this program or in one that imports it.
+func (g *Graph) counts(instr ir.Instruction, isOpen bool) bool {
+	return g.mayRun(instr) && (isOpen || g.tierOf(instr.Parent()) == source.User || g.canRun(instr))
 }
 
 func (t trace) setsField(f Field) {
 	home := t.prog.Source.Package(f.Pkg)
-	if !t.isInReach(home, f.Name) {
+	if !t.isInReach(home, f.Name) || f.isEmbedded {
 		t.add(lost)
 		return
 	}
 	accesses, complete := t.accesses(f, false)
-	isSet := !complete || slices.ContainsFunc(accesses, func(instr ir.Instruction) bool {
+	isOpen := sync.OnceValue(func() bool { return t.isOpen(home) })
+	var values []ir.Value
+	note := func(value ir.Value, ok bool, at ir.Instruction) {
+		if complete && (!ok || value != nil && !source.IsZero(value)) && (t.counts(at, false) || t.counts(at, isOpen())) {
+			values, complete = append(values, value), ok && !isNoSetting(value)
+		}
+	}
+	for _, instr := range accesses {
 		switch instr := instr.(type) {
 		case *ir.FieldAddr:
-			return slices.ContainsFunc(*instr.Referrers(), func(use ir.Instruction) bool { return t.sets(instr, use) })
+			for _, use := range *instr.Referrers() {
+				value, ok := stored(instr, use)
+				note(value, ok, use)
+			}
 		case *ir.CompositeValue:
-			return !source.IsZero(instr.Values[f.index]) && t.counts(instr)
+			note(instr.Values[f.index], true, instr)
 		}
-		return false
-	})
-	if isSet || f.isEmbedded || len(t.twins(f, home)) > 0 || t.isCopiedAsBytes(f, home) {
+	}
+	if !complete || len(t.twins(f, home)) > 0 || t.isCopiedAsBytes(f, home) {
 		t.add(lost)
 		return
 	}
 	t.punned(f, home)
 	t.reflectedOn(f, home)
+	t.bitsFrom(values, !t.facts.Has(lost))
 }
 
 // isCopiedAsBytes reports whether the user gives the struct of a field to generic code that uses package
@@ -116,4 +331,12 @@ func (g *Graph) OnlyValue(v *ir.Global) ir.Value {
 		return stores[0].Val
 	}
 	return nil
+}
+
+// MaxFields returns a bound on the fields of the structs in the program, if there is one.
+func (g *Graph) MaxFields() (n int64, ok bool) {
+	if g.prog.PackageView {
+		return 0, false
+	}
+	return g.Reach().MaxFields()
 }

@@ -44,7 +44,15 @@ func (e *Env) binary(v *ir.BinOp) Value {
 		if holds, ok := e.compare(v.X, op, v.Y); ok {
 			return Value{Const: constant.MakeBool(holds)}
 		}
+		if y.Const != nil {
+			if holds, ok := compareRanges(e.rangeAsIndex(v.X, v.Block()), op, e.rangeOf(v.Y)); ok {
+				return Value{Const: constant.MakeBool(holds)}
+			}
+		}
 	case token.ADD, token.SUB, token.MUL, token.AND, token.OR, token.XOR, token.AND_NOT, token.QUO, token.REM:
+		if x.Const == nil && e.lacksBits(v) {
+			return Value{Const: constant.MakeInt64(0)}
+		}
 		if x.Const == nil || y.Const == nil || x.Const.Kind() != constant.Int || y.Const.Kind() != constant.Int ||
 			(op == token.QUO || op == token.REM) && constant.Sign(y.Const) == 0 {
 			break

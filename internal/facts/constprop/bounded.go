@@ -33,7 +33,8 @@ func (e *Env) MayBeBounded(v ir.Value) bool {
 			return true
 		case *ir.Slice:
 			_, ofArray := v.X.Type().Underlying().(*types.Pointer)
-			return ofArray || v.High != nil && !standard || visit(v.X)
+			_, isFixed := v.High.(*ir.Const)
+			return ofArray || isFixed || v.High != nil && !standard || visit(v.X)
 		case *ir.ChangeType:
 			return visit(v.X)
 		case *ir.Convert:
@@ -76,6 +77,21 @@ func sizeOfCut(v ir.Value) *proof.Bounds {
 		n = high.Int64()
 	}
 	return &proof.Bounds{Value: proof.Unbounded().Value, Len: proof.Interval{Min: n, Max: n}, Room: array.Len() - n, Cap: array.Len()}
+}
+
+// sizeOfText returns the bounds of v if it is a constant string as bytes, or else nil.
+func sizeOfText(v ir.Value) *proof.Bounds {
+	bytes, ok := v.(*ir.Convert)
+	if !ok || !types.Identical(bytes.Type().Underlying(), types.NewSlice(types.Typ[types.Byte])) {
+		return nil
+	}
+	text, ok := bytes.X.(*ir.Const)
+	if !ok || text.Value == nil {
+		return nil
+	}
+	b := boundsOf(Value{Const: text.Value})
+	b.Cap = b.Len.Min
+	return &b
 }
 
 // measures reports whether the function takes the length or the capacity of something that v may be made of.

@@ -6,6 +6,7 @@ import (
 	"go/constant"
 	"go/types"
 	"slices"
+	"sync"
 
 	"honnef.co/go/tools/go/ir"
 
@@ -59,6 +60,7 @@ type World struct {
 	instances map[envKey]*Instance
 	numbers   map[any]uint64 // of what a key names
 	sizes     map[*ir.Global]*proof.Bounds
+	numFields func() *proof.Interval
 }
 
 type envKey struct {
@@ -69,7 +71,8 @@ type envKey struct {
 
 // NewWorld returns an empty World.
 func NewWorld(src *source.Program, graph *callgraph.Graph) *World {
-	return &World{src, graph, map[envKey]*Env{}, map[envKey]*Instance{}, map[any]uint64{}, map[*ir.Global]*proof.Bounds{}}
+	numFields := sync.OnceValue(func() *proof.Interval { return fieldRange(graph) })
+	return &World{src, graph, map[envKey]*Env{}, map[envKey]*Instance{}, map[any]uint64{}, map[*ir.Global]*proof.Bounds{}, numFields}
 }
 
 // Env returns fn in a context. Contexts that differ only in what fn cannot test share one.

@@ -1,6 +1,9 @@
 package constprop
 
 import (
+	"cmp"
+	"go/constant"
+	"go/token"
 	"go/types"
 	"slices"
 
@@ -34,7 +37,7 @@ func (e *Env) loaded(load *ir.Load) Value {
 			return Value{Nil: NotNil, Bounds: size}
 		}
 	}
-	if v := e.load(load.X); v.Const != nil || v.Nil != MaybeNil || !e.mayBeOption(load) || !e.world.graph.IsNeverSet(load.X) {
+	if v := e.load(load.X); v.Const != nil || v.Nil != MaybeNil || !e.mayBeOption(load) || e.world.graph.Bits(load) != 0 {
 		return v
 	}
 	return e.constant(ir.NewConst(zeroOf(load.Type()), load.Type(), nil))
@@ -47,12 +50,13 @@ func (w *World) fixedSize(v *ir.Global) *proof.Bounds {
 	if slice, isSlice := typeid.Deref(v.Type()).Underlying().(*types.Slice); ok || !isSlice || isDispatched(slice) {
 		return size
 	}
-	w.sizes[v] = sizeOfCut(w.graph.OnlyValue(v))
+	initial := w.graph.OnlyValue(v)
+	w.sizes[v] = cmp.Or(sizeOfCut(initial), sizeOfText(initial))
 	return w.sizes[v]
 }
 
-// mayBeOption reports whether it is worth asking what sets a variable: it is a flag, or it is an integer, a
-// pointer, a hook or a string field of the user's that is compared with a constant. The linker can set a string variable.
+// mayBeOption reports whether it is worth asking what sets a variable: it is a flag, or it is compared with a
+// constant and is a func, or else the user's integer, pointer, interface or string field. The linker can set a string variable.
 func (e *Env) mayBeOption(load *ir.Load) bool {
 	tier := e.world.src.PackageOf(e.Fn).Tier()
 	basic, isBasic := load.Type().Underlying().(*types.Basic)
@@ -64,6 +68,7 @@ func (e *Env) mayBeOption(load *ir.Load) bool {
 		return false
 	case isBasic && basic.Info()&types.IsBoolean != 0:
 		return true
+	case typeid.IsFunc(load.Type()) && isHook:
 	case tier != source.User || !isPointer && !isHook && !(isBasic && (basic.Info()&types.IsInteger != 0 || isField && typeid.IsString(basic))):
 		return false
 	}
@@ -92,3 +97,17 @@ func (e *Env) captured(closure *ir.MakeClosure) *[]Value {
 
 // Maker returns the Env that made this func literal, if it is one of iter.Pull.
 func (e *Env) Maker() *Env { return e.context.Maker }
+
+// lacksBits reports whether x & mask is zero because nothing in the program sets those bits of an option.
+func (e *Env) lacksBits(and *ir.BinOp) bool {
+	mask, isConstant := and.Y.(*ir.Const)
+	if and.Op != token.AND || !isConstant || mask.Value == nil || !slices.ContainsFunc(*and.Referrers(), isComparison) {
+		return false
+	}
+	switch and.X.(type) {
+	case *ir.Load, *ir.Call:
+		bits, ok := constant.Uint64Val(mask.Value)
+		return ok && e.world.graph.Bits(and.X)&bits == 0
+	}
+	return false
+}

@@ -8,8 +8,11 @@ import (
 
 	"honnef.co/go/tools/go/ir"
 
+	"github.com/zeroalloc/zeroalloc/internal/callgraph"
+	"github.com/zeroalloc/zeroalloc/internal/controlflow"
 	"github.com/zeroalloc/zeroalloc/internal/facts/proof"
 	"github.com/zeroalloc/zeroalloc/internal/load/source"
+	"github.com/zeroalloc/zeroalloc/internal/load/typeid"
 )
 
 // rangeOf returns the range of an integer, if a glance at its definition tells; otherwise nil.
@@ -31,6 +34,9 @@ func (e *Env) rangeWithin(v ir.Value, depth int) *proof.Interval {
 	}
 	switch v := v.(type) {
 	case *ir.Call:
+		if source.Builtin(&v.Call) == "len" && isFieldList(v.Call.Args[0]) {
+			return e.world.numFields()
+		}
 		if source.Builtin(&v.Call) == "len" && e.value(v.Call.Args[0]).Bounds != nil {
 			return &e.value(v.Call.Args[0]).Bounds.Len
 		}
@@ -57,6 +63,50 @@ func (e *Env) rangeWithin(v ir.Value, depth int) *proof.Interval {
 		}
 	case *ir.Phi:
 		return e.rangeOfChoice(v, depth)
+	}
+	return nil
+}
+
+// rangeAsIndex returns the range of a parameter that the tests just before a block have bounded, or nil.
+func (e *Env) rangeAsIndex(v ir.Value, b *ir.BasicBlock) *proof.Interval {
+	const nearest = 4
+	if _, ok := v.(*ir.Parameter); !ok || !isInteger(v.Type()) {
+		return nil
+	}
+	n := 0
+	for test := range controlflow.Tests(b) {
+		if lesser, greater, _ := test.Order(); lesser == v {
+			if r := e.rangeOf(greater); r != nil && r.Max != math.MaxInt64 {
+				return &proof.Interval{Min: math.MinInt64, Max: r.Max}
+			}
+		}
+		if n++; n == nearest {
+			break
+		}
+	}
+	return nil
+}
+
+func isInteger(t types.Type) bool {
+	basic, ok := t.Underlying().(*types.Basic)
+	return ok && basic.Info()&types.IsInteger != 0
+}
+
+// isFieldList reports whether v is the fields in the runtime's descriptor of a struct type.
+func isFieldList(v ir.Value) bool {
+	if load, ok := v.(*ir.Load); ok {
+		if addr, ok := load.X.(*ir.FieldAddr); ok && typeid.Struct(addr.X.Type()) != nil {
+			f := typeid.Struct(addr.X.Type()).Field(addr.Field)
+			return f.Name() == "Fields" && f.Pkg().Path() == "internal/abi"
+		}
+	}
+	return false
+}
+
+// fieldRange returns the range of the number of fields of the program's structs, or nil.
+func fieldRange(graph *callgraph.Graph) *proof.Interval {
+	if n, ok := graph.MaxFields(); ok {
+		return &proof.Interval{Max: n}
 	}
 	return nil
 }
