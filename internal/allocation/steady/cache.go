@@ -174,6 +174,31 @@ func (f *Func) freeList(test controlflow.Test) []guard {
 	}}}
 }
 
+// emptyChannel is freeList for the default case of a select that only receives from a channel of spares.
+func (f *Func) emptyChannel(b *ir.BasicBlock) []guard {
+	if len(b.Preds) != 1 {
+		return nil
+	}
+	choice, ok := b.Preds[0].Control().(*ir.ConstantSwitch)
+	if !ok {
+		return nil
+	}
+	index, ok := choice.Tag.(*ir.Extract)
+	if !ok || index.Index != 0 {
+		return nil
+	}
+	receive, ok := index.Tuple.(*ir.Select)
+	if !ok || len(receive.States) != 1 || receive.States[0].Dir != types.RecvOnly || !isMinusOne(choice.Conds[slices.Index(b.Preds[0].Succs, b)]) {
+		return nil
+	}
+	channel := receive.States[0].Chan
+	claim := assuming(PoolMiss, locator{f.Env.Types}.bufferOfChannel(channel), IsRefilled)
+	return when(f.lasts(channel).Outlasts(), []guard{{claim, func(_ *ir.BasicBlock, instr ir.Instruction) bool {
+		made, ok := instr.(ir.Value)
+		return ok && isSpare(made, elemOf(channel.Type()))
+	}}})
+}
+
 func isOne(v ir.Value) bool {
 	c, ok := v.(*ir.Const)
 	return ok && c.Value != nil && c.Value.Kind() == constant.Int && c.Int64() == 1

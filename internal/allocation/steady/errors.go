@@ -29,7 +29,7 @@ func (a *Analysis) errorPaths(fn *ir.Function) []bool {
 	if returnsError(fn) {
 		succeeds = a.maySucceed
 	}
-	failing := a.flow.OffPath(fn, succeeds, func(b *ir.BasicBlock) bool { return a.recordsError(b, 0) })
+	failing := a.flow.OffPath(fn, succeeds, a.recordsError)
 	var visit func(b *ir.BasicBlock, isHandling bool)
 	visit = func(b *ir.BasicBlock, isHandling bool) {
 		if test, ok := controlflow.TestBefore(b); ok {
@@ -56,24 +56,77 @@ func returnsError(fn *ir.Function) bool {
 }
 
 // recordsError reports whether a block stores a failure in a field, itself or by a callee that always does.
-func (a *Analysis) recordsError(b *ir.BasicBlock, depth int) bool {
+func (a *Analysis) recordsError(b *ir.BasicBlock) bool {
 	return slices.ContainsFunc(b.Instrs, func(instr ir.Instruction) bool {
-		switch instr := instr.(type) {
-		case *ir.Store:
-			_, isField := instr.Addr.(*ir.FieldAddr)
-			_, isLocal := controlflow.Enclosing(instr.Addr).(*ir.Alloc)
-			_, isSentinel := instr.Val.(*ir.Load)
-			return isField && !isLocal && !isSentinel && typeid.IsError(instr.Val.Type()) && a.isFailure(instr.Val, b, 0)
-		case *ir.Call:
-			callee := instr.Call.StaticCallee()
-			if depth > 0 || callee == nil || callee.Signature.Recv() == nil || !hasErrorField(callee.Signature.Recv().Type()) {
-				return false
-			}
-			body := a.nearbyBodyOf(instr)
-			return body != nil && a.recordsError(body.Blocks[0], depth+1)
+		call, ok := instr.(*ir.Call)
+		if !ok {
+			return a.isNewFailure(errorStoredBy(instr), b)
 		}
-		return false
+		callee := call.Call.StaticCallee()
+		if callee == nil || callee.Signature.Recv() == nil || !hasErrorField(callee.Signature.Recv().Type()) {
+			return false
+		}
+		body := a.nearbyBodyOf(call)
+		return body != nil && a.alwaysRecords(body, call)
 	})
+}
+
+// alwaysRecords reports whether a call stores a failure in a field, unless it finds that there is one already.
+func (a *Analysis) alwaysRecords(body *ir.Function, call *ir.Call) bool {
+	records := func(instr ir.Instruction) bool {
+		err := errorStoredBy(instr)
+		if p, ok := err.(*ir.Parameter); ok {
+			return a.isNewFailure(call.Call.Args[slices.Index(body.Params, p)], call.Block())
+		}
+		return a.isNewFailure(err, instr.Block())
+	}
+	seen, isRecorded := map[*ir.BasicBlock]bool{}, false
+	var escapes func(*ir.BasicBlock) bool
+	escapes = func(b *ir.BasicBlock) bool {
+		if seen[b] {
+			return false
+		}
+		if seen[b] = true; slices.ContainsFunc(b.Instrs, records) {
+			isRecorded = true
+			return false
+		}
+		next := b.Succs
+		if branch, ok := b.Control().(*ir.If); ok {
+			if v, isNil := (controlflow.Test{Cond: branch.Cond, Holds: true}).Zero(); isErrorField(v) && isNil {
+				next = next[:1]
+			} else if isErrorField(v) {
+				next = next[1:]
+			}
+		}
+		return returns(b) || slices.ContainsFunc(next, escapes)
+	}
+	return !escapes(body.Blocks[0]) && isRecorded
+}
+
+// errorStoredBy returns the error that an instruction stores in a field, or nil.
+func errorStoredBy(instr ir.Instruction) ir.Value {
+	store, ok := instr.(*ir.Store)
+	if !ok {
+		return nil
+	}
+	_, isField := store.Addr.(*ir.FieldAddr)
+	_, isLocal := controlflow.Enclosing(store.Addr).(*ir.Alloc)
+	return when(isField && !isLocal && typeid.IsError(store.Val.Type()), store.Val)
+}
+
+func isErrorField(v ir.Value) bool {
+	load, ok := v.(*ir.Load)
+	if !ok {
+		return false
+	}
+	_, isField := load.X.(*ir.FieldAddr)
+	return isField && typeid.IsError(load.Type())
+}
+
+// isNewFailure reports whether an error, which may be nil, is a failure, and no sentinel such as io.EOF.
+func (a *Analysis) isNewFailure(err ir.Value, b *ir.BasicBlock) bool {
+	_, isSentinel := err.(*ir.Load)
+	return err != nil && !isSentinel && a.isFailure(err, b, 0)
 }
 
 func hasErrorField(t types.Type) bool {

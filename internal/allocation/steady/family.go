@@ -150,8 +150,9 @@ func (fs *families) parents(v ir.Value) (parents []ir.Value) {
 	return parents
 }
 
-// grownBy returns the argument that result i of a call is, extended or enlarged. Where the callee is not
-// known, its name must say so. One of the standard library's may return nil where it is asked for no slice.
+// grownBy returns the argument that result i of a call is, extended or enlarged. One of the standard library's
+// may return nil where it is asked for no slice. A func value, or a method whose name says so, is believed in a
+// library, and where its targets are not known.
 func (fs *families) grownBy(call *ir.Call, i int) []ir.Value {
 	args, result := call.Call.Args, call.Type()
 	if tuple, ok := result.(*types.Tuple); ok {
@@ -167,19 +168,35 @@ func (fs *families) grownBy(call *ir.Call, i int) []ir.Value {
 	if call.Call.IsInvoke() {
 		name = call.Call.Method.Name()
 	}
-	switch {
-	case first < 0:
+	if first < 0 {
 		return nil
-	case callee == nil && source.Builtin(&call.Call) == "" && !call.Call.IsInvoke(), strings.HasPrefix(strings.ToLower(name), "append") &&
-		(callee == nil || fs.prog.Source.PackageOf(callee).Tier() == source.Standard), call.Call.IsInvoke() && name == "Sum":
-		return args[first : first+1]
 	}
-	if body := fs.bodyOf(&call.Call); body != nil {
-		if grown := fs.extendedBy(resultKey{body, i}, first); grown >= 0 {
-			return args[grown : grown+1]
+	isAppend, isDynamic := strings.HasPrefix(strings.ToLower(name), "append"), callee == nil && source.Builtin(&call.Call) == ""
+	isBelieved := isAppend && (callee == nil || fs.prog.Source.PackageOf(callee).Tier() == source.Standard) ||
+		isDynamic && (!call.Call.IsInvoke() || name == "Sum")
+	var bodies []*ir.Function
+	if isDynamic && (!isBelieved || fs.prog.Source.PackageOf(call.Parent()).Tier() == source.User && name != "Sum") {
+		callees, complete := fs.graph.Callees(&call.Call, call.Parent())
+		for _, callee := range when(complete, callees) {
+			bodies = append(bodies, callee.Body)
 		}
+	} else if !isBelieved {
+		body := fs.bodyOf(&call.Call)
+		bodies = when(body != nil, []*ir.Function{body})
 	}
-	return nil
+	grown := first
+	for n, body := range bodies {
+		receivers := len(body.Params) - len(args)
+		if receivers < 0 || i >= body.Signature.Results().Len() {
+			return nil
+		}
+		arg := fs.extendedBy(resultKey{body, i}, first+receivers) - receivers
+		if arg < 0 || n > 0 && arg != grown {
+			return nil
+		}
+		grown = arg
+	}
+	return when(isBelieved || bodies != nil, args[grown:grown+1])
 }
 
 type resultKey struct {

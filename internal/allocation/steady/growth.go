@@ -17,7 +17,7 @@ type keeping struct {
 	drops   map[*ir.BasicBlock]bool // from these, an ordinary path ends without keeping it
 }
 
-// Growth returns the claim of an append or of a map insert, besides those that any instruction may have.
+// Growth returns the claim of an append, a map insert or a make, besides those that any instruction may have.
 func (f *Func) Growth(instr ir.Instruction) []Claim {
 	switch instr := instr.(type) {
 	case *ir.Call:
@@ -26,6 +26,14 @@ func (f *Func) Growth(instr ir.Instruction) []Claim {
 		}
 		if k := f.keepingOf(instr); k != nil {
 			return []Claim{{KeptGrowth, k.assumes}}
+		}
+	case *ir.MakeSlice: // whatever decides that a slice is to double, memory ends it
+		l := locator{f.Env.Types}
+		old, size := doubledBy(instr)
+		at, from := l.source(old)
+		replaces := func(w write) bool { return w.at == at && w.value == instr && w.isThrough(from) }
+		if from != nil && f.lasts(from).Outlasts() && f.alwaysWrites(instr.Block(), 0, at, replaces) {
+			return []Claim{assuming(Resize, at, size)}
 		}
 	case *ir.MapUpdate:
 		if !f.lasts(instr.Map).Outlasts() {

@@ -30,6 +30,8 @@ func (f *Func) guardsOf(b *ir.BasicBlock) []guard {
 		guards = slices.Clip(f.guardsOf(b.Idom()))
 		if test, ok := controlflow.TestBefore(b); ok {
 			guards = slices.Concat(guards, f.poolMiss(test), f.resize(test), f.firstUse(test), f.cacheMiss(test), f.freeList(test))
+		} else {
+			guards = append(guards, f.emptyChannel(b)...)
 		}
 		f.guards[b] = guards
 	}

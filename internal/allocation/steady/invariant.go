@@ -49,6 +49,55 @@ func (l locator) isMoved(w write) bool {
 		w.addr != nil && isInOneContainer(w.value, w.addr)
 }
 
+// isOutdated reports whether a write restores a slice, or a struct with one, that may have grown since it was saved.
+func (f *Func) isOutdated(w write) bool {
+	saved := w.value
+	for cut, ok := saved.(*ir.Slice); ok; cut, ok = saved.(*ir.Slice) {
+		saved = cut.X
+	}
+	if load, ok := saved.(*ir.Load); ok {
+		if c := asWorkingCopy(load.X); c != nil {
+			saved = c.read.Val
+		} else if variable, ok := load.X.(*ir.Alloc); ok {
+			saved = controlflow.OnlyValue(variable)
+		}
+	}
+	if at, from := (locator{f.Env.Types}).source(saved); from == nil || at != w.at || w.instr == nil {
+		return false
+	}
+	slicesAt := when(isSlice(w.typ), []Location{w.at})
+	if s, ok := w.typ.Underlying().(*types.Struct); ok {
+		for i := range s.NumFields() {
+			slicesAt = append(slicesAt, when(isSlice(s.Field(i).Type()), []Location{fieldLocation(w.typ, i)})...)
+		}
+	}
+	return slices.ContainsFunc(slicesAt, func(at Location) bool {
+		grows := func(other write) bool { return other.at == at && other.isAppend() }
+		return anyBetween(saved.(ir.Instruction), w.instr, func(instr ir.Instruction) bool {
+			return !changesCopy(instr, w.value) && f.mayWrite(instr, 0, at, grows)
+		})
+	})
+}
+
+// anyBetween reports whether a test holds of an instruction on some path from one to another that it dominates.
+func anyBetween(first, last ir.Instruction, test func(ir.Instruction) bool) bool {
+	seen := map[*ir.BasicBlock]bool{}
+	var search func(b *ir.BasicBlock, end int) bool
+	search = func(b *ir.BasicBlock, end int) bool {
+		for _, instr := range slices.Backward(b.Instrs[:end]) {
+			if instr == first || test(instr) {
+				return instr != first
+			}
+		}
+		return slices.ContainsFunc(b.Preds, func(pred *ir.BasicBlock) bool {
+			isNew := !seen[pred]
+			seen[pred] = true
+			return isNew && search(pred, len(pred.Instrs))
+		})
+	}
+	return search(last.Block(), slices.Index(last.Block().Instrs, last))
+}
+
 func isInOneContainer(a, b ir.Value) bool {
 	for {
 		x, isField := a.(*ir.FieldAddr)
@@ -112,7 +161,15 @@ func (f *Func) sizesKeptBy(w write) (kept Invariant) {
 	l, fs := locator{f.Env.Types}, f.families()
 	isAt := func(v ir.Value) bool {
 		at, from := l.source(v)
-		return from != nil && at == w.at && (w.addr == nil || isInOneContainer(from, w.addr) || isWrittenBeside(from, w))
+		if from == nil || at != w.at {
+			return false
+		} else if w.inCallee {
+			return mayBeSame(controlflow.Enclosing(from), w.root)
+		}
+		return w.addr == nil || isInOneContainer(from, w.addr) || isWrittenBeside(from, w)
+	}
+	if old, size := doubledBy(w.value); old != nil && isAt(old) {
+		kept |= size | StaysSet
 	}
 	if slice, ok := w.value.(*ir.Slice); ok && isAt(slice.X) {
 		kept |= StaysSet

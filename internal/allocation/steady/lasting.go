@@ -297,7 +297,7 @@ func (f *Func) lastsWhenFresh(v ir.Value) Lasting {
 			}
 		}
 	}
-	if f.isStoredForGood(v) {
+	if c := asWorkingCopy(v); f.isStoredForGood(v) || c != nil && f.lasts(c.from).Outlasts() {
 		return Everything
 	}
 	visit(v, contents)

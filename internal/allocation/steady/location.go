@@ -105,6 +105,15 @@ func (l locator) elementOf(container ir.Value) Location {
 	return l.unnamed(element, elem)
 }
 
+// bufferOfChannel returns the location of the values that wait in a channel.
+func (l locator) bufferOfChannel(channel ir.Value) Location {
+	typ := types.NewChan(types.SendRecv, elemOf(channel.Type()))
+	if at, ok := l.holder(channel, map[ir.Value]bool{}); ok {
+		return at.inner(pointee, l.typeName(typ))
+	}
+	return l.unnamed(pointee, typ)
+}
+
 // holder returns where a container, or the slice that it is cut or grown from, is kept.
 func (l locator) holder(v ir.Value, seen map[ir.Value]bool) (at Location, ok bool) {
 	const limit = 32

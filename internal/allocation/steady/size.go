@@ -79,9 +79,9 @@ func (s shortage) isMetBy(v ir.Value) bool {
 	switch v := v.(type) {
 	case *ir.MakeSlice:
 		if s.byLength {
-			return s.isMetAt(v.Len)
+			return s.isMetAt(v.Len, v.Block())
 		}
-		return s.isMetAt(v.Cap)
+		return s.isMetAt(v.Cap, v.Block())
 	case *ir.Slice:
 		if array, ok := typeid.Deref(v.X.Type()).Underlying().(*types.Array); ok {
 			_, isFresh := v.X.(*ir.Alloc)
@@ -89,7 +89,7 @@ func (s shortage) isMetBy(v ir.Value) bool {
 			if s.byLength && v.High != nil {
 				size = v.High
 			}
-			return isFresh && s.isMetAt(size)
+			return isFresh && s.isMetAt(size, v.Block())
 		}
 		return (v.Low == nil || source.IsZero(v.Low)) && v.Max == nil && s.isMetBy(v.X)
 	case *ir.ChangeType:
@@ -100,7 +100,7 @@ func (s shortage) isMetBy(v ir.Value) bool {
 	return false
 }
 
-func (s shortage) isMetAt(size ir.Value) bool {
+func (s shortage) isMetAt(size ir.Value, b *ir.BasicBlock) bool {
 	fixed, isFixed := size.(*ir.Const)
 	need, isNeedFixed := s.need.(*ir.Const)
 	call, isCall := size.(*ir.Call)
@@ -111,6 +111,8 @@ func (s shortage) isMetAt(size ir.Value) bool {
 		return fixed.Value != nil && need.Value != nil && fixed.Int64() >= max(need.Int64(), 1)
 	case isNeedFixed:
 		return true
+	case isFixed:
+		return fixed.Value != nil && isAtMost(s.need, fixed.Int64()-when(s.orEqual, int64(1)), b)
 	}
 	wanted := map[any]bool{}
 	eachOperand(s.need, func(v ir.Value) { wanted[spelling(v)] = true })
@@ -118,6 +120,20 @@ func (s shortage) isMetAt(size ir.Value) bool {
 	found := false
 	eachOperand(size, func(v ir.Value) { found = found || wanted[spelling(v)] })
 	return found
+}
+
+// isAtMost reports whether a test on the way to a block has found v to be no more than a limit.
+func isAtMost(v ir.Value, limit int64, b *ir.BasicBlock) bool {
+	for test := range controlflow.Tests(b) {
+		lesser, greater, _ := test.Order()
+		if cmp, ok := test.Cond.(*ir.BinOp); ok && (cmp.Op == token.EQL && test.Holds || cmp.Op == token.NEQ && !test.Holds) {
+			lesser, greater = cmp.X, cmp.Y
+		}
+		if c, ok := greater.(*ir.Const); ok && isSame(lesser, v) && c.Value != nil && c.Value.Kind() == constant.Int && c.Int64() <= limit {
+			return true
+		}
+	}
+	return false
 }
 
 // spelling returns one key for all loads of a location, and any other value itself.
@@ -159,6 +175,48 @@ func tooLarge(test controlflow.Test) ir.Value {
 	lesser, greater, _ := test.Order()
 	if limit, ok := lesser.(*ir.Const); ok && limit.Value != nil && limit.Value.Kind() == constant.Int && limit.Int64() >= largeBuffer {
 		return cmp.Or(sizeIn(greater, "cap", 0), sizeIn(greater, "len", 0))
+	}
+	return nil
+}
+
+// doubledBy returns the slice of which v is a new one of at least twice the size, and which size that is.
+func doubledBy(v ir.Value) (old ir.Value, size Invariant) {
+	made, ok := v.(*ir.MakeSlice)
+	if !ok {
+		return nil, 0
+	}
+	if old = halfOf(made.Len, "len"); old != nil {
+		return old, KeepsLength
+	}
+	return halfOf(made.Cap, "cap"), KeepsCapacity
+}
+
+// halfOf returns a slice whose length or capacity is at most half of a size, or nil.
+func halfOf(size ir.Value, builtin string) ir.Value {
+	isAtLeast := func(v ir.Value, n int64) bool {
+		c, ok := v.(*ir.Const)
+		return ok && c.Value != nil && c.Value.Kind() == constant.Int && c.Int64() >= n
+	}
+	measured := func(v ir.Value) ir.Value {
+		_, isCall := v.(*ir.Call)
+		return when(isCall, sizeIn(v, builtin, 0))
+	}
+	switch size := size.(type) {
+	case *ir.Call:
+		for _, arg := range when(source.Builtin(&size.Call) == "max", size.Call.Args) {
+			if half := halfOf(arg, builtin); half != nil {
+				return half
+			}
+		}
+	case *ir.BinOp:
+		switch {
+		case size.Op == token.MUL && isAtLeast(size.X, 2):
+			return measured(size.Y)
+		case size.Op == token.MUL && isAtLeast(size.Y, 2), size.Op == token.SHL && isAtLeast(size.Y, 1):
+			return measured(size.X)
+		case size.Op == token.ADD && isAtLeast(size.Y, 0):
+			return halfOf(size.X, builtin)
+		}
 	}
 	return nil
 }

@@ -32,7 +32,7 @@ func (a *Analysis) Broken(assumptions []Assumption, hot Hot) (broken []Assumptio
 	if len(assumptions) == 0 {
 		return nil
 	}
-	s := scan{Analysis: a, hot: hot, homes: map[string]bool{}, seen: map[entryKey]bool{}, byName: map[string]*effect{}, byType: map[typeKey]*effect{}}
+	s := scan{Analysis: a, hot: hot, homes: map[string]bool{}, seen: map[entryKey]bool{}, byName: map[string]*effect{}, byType: map[typeKey]*effect{}, scanned: map[*ir.Function][]*Func{}}
 	for _, x := range assumptions {
 		s.homes[x.Location.pkg] = true
 	}
@@ -50,17 +50,22 @@ func (a *Analysis) Broken(assumptions []Assumption, hot Hot) (broken []Assumptio
 	for i := 0; i < len(s.queue); i++ {
 		s.function(s.queue[i], nil)
 	}
-	l := ledger{&s, map[Assumption]bool{}}
+	l, isAsked := ledger{&s, map[Assumption]bool{}}, map[Assumption]bool{}
 	for _, x := range assumptions {
-		if !a.broken[x] && !l.isKept(x) {
-			a.broken[x], broken = true, append(broken, x)
+		if !isAsked[x] && !l.isKept(x) {
+			broken = append(broken, x)
 		}
+		isAsked[x] = true
+	}
+	for _, x := range broken { // only now, since writes are judged as they are asked about
+		a.broken[x] = true
 	}
 	return broken
 }
 
 // An effect is what hot code does to a location.
 type effect struct {
+	pending   []func() effect // of writes that are yet to be judged: few locations are ever asked about
 	undoes    Invariant
 	reliances []reliance
 	refills   bool
@@ -72,6 +77,10 @@ type effect struct {
 
 func (e *effect) add(other *effect) {
 	if other != nil {
+		for _, judge := range other.pending {
+			other.add(new(judge()))
+		}
+		other.pending = nil
 		e.undoes, e.refills = e.undoes|other.undoes, e.refills || other.refills
 		e.reliances = append(e.reliances, other.reliances...)
 	}
@@ -93,6 +102,8 @@ type scan struct {
 	queue  []entry
 	byName map[string]*effect
 	byType map[typeKey]*effect
+
+	scanned map[*ir.Function][]*Func
 
 	mayRecover bool // so a path to a panic may run in every frame
 }
@@ -137,12 +148,14 @@ func (s *scan) named(name string) *effect {
 	return s.byName[name]
 }
 
-func (s *scan) record(at Location, e effect) {
+func (e *effect) expect(judge func() effect) { e.pending = append(e.pending, judge) }
+
+func (s *scan) record(at Location, judge func() effect) {
 	if at.name != "" {
-		s.named(at.name).add(&e)
+		s.named(at.name).expect(judge)
 	}
 	if at.kind != whole {
-		s.typed(typeKey{typ: at.typ, kind: at.kind, named: at.name != ""}).add(&e)
+		s.typed(typeKey{typ: at.typ, kind: at.kind, named: at.name != ""}).expect(judge)
 	}
 }
 
@@ -187,6 +200,7 @@ func (s *scan) enter(fn *ir.Function, c constprop.Context, under Claim) {
 func (s *scan) function(e entry, followed map[ir.Instruction]bool) {
 	f := e.Func
 	defer f.Forget()
+	s.scanned[f.Env.Fn] = append(s.scanned[f.Env.Fn], f)
 	l := locator{f.Env.Types}
 	var operands []*ir.Value
 	for _, b := range f.Env.Fn.Blocks {
@@ -290,30 +304,26 @@ func (s *scan) noteCopy(l locator, w write) {
 // write records a write, and for a struct or an array those of its parts.
 func (s *scan) write(f *Func, w write, claim func() Claim) {
 	l := locator{f.Env.Types}
-	if l.isMoved(w) {
+	if f.isOutdated(w) {
+		w.value = nil
+	} else if l.isMoved(w) {
 		return
 	}
-	e := effect{refills: w.isInsert || w.isAppend() || w.value != nil && !isSlice(w.typ) && !l.isTakenFrom(w) && isPassedIn(w.value)}
-	e.refills = e.refills && claim().Rule.Class() < finding.Once
-	if undoes := keepsAll &^ f.invariantsKeptBy(w); undoes != 0 && claim().Rule == 0 {
-		e.undoes = undoes
-	} else if undoes != 0 {
-		e.reliances = []reliance{{undoes, claim().Assumes}}
-		for _, x := range when(w.addr != nil && s.prog.Source.PackageOf(f.Env.Fn).Tier() == source.User && isReset(w), claim().Assumes) {
-			e.undoes |= when(x.Location == w.at, undoes&x.Invariant) // the branch takes back what it has done
-		}
-	}
-	s.record(w.at, e)
+	judge := sync.OnceValue(func() effect { return s.judge(f, w, claim) })
+	s.record(w.at, judge)
 	if _, isKeptPointer := w.addr.(*ir.Load); isKeptPointer && w.at.kind == pointee && !s.isStandard(f) {
-		s.typed(typeKey{typ: w.at.typ, kind: pointee, stray: true}).add(&e)
+		s.typed(typeKey{typ: w.at.typ, kind: pointee, stray: true}).expect(judge)
 	} else if w.at.name != "" && isSlice(w.typ) {
 		s.named(w.at.name).holds = l.typeName(w.typ)
+	}
+	if isWriteBack(w.value) { // its parts are recorded where they change
+		return
 	}
 	switch t := f.Env.Types.Apply(w.typ); u := t.Underlying().(type) {
 	case *types.Struct:
 		literal, _ := w.value.(*ir.CompositeValue)
 		for i := range u.NumFields() {
-			part := write{at: fieldLocation(t, i), typ: u.Field(i).Type(), block: w.block}
+			part := write{at: fieldLocation(t, i), root: w.root, typ: u.Field(i).Type(), block: w.block}
 			if literal != nil {
 				part.value = literal.Values[i]
 			} else if w.value != nil && source.IsZero(w.value) {
@@ -324,4 +334,47 @@ func (s *scan) write(f *Func, w write, claim func() Claim) {
 	case *types.Array:
 		s.write(f, write{at: w.at.inner(element, l.typeName(u.Elem())), typ: u.Elem(), block: w.block}, claim)
 	}
+}
+
+// judge returns the effect of one write.
+func (s *scan) judge(f *Func, w write, claim func() Claim) effect {
+	l := locator{f.Env.Types}
+	e := effect{refills: w.isInsert || w.isAppend() || w.value != nil && !isSlice(w.typ) && !l.isTakenFrom(w) && isPassedIn(w.value)}
+	e.refills = e.refills && claim().Rule.Class() < finding.Once
+	if undoes := keepsAll &^ (f.invariantsKeptBy(w) | s.keptByCallers(w)); undoes != 0 && claim().Rule == 0 {
+		e.undoes = undoes
+	} else if undoes != 0 {
+		e.reliances = []reliance{{undoes, claim().Assumes}}
+		for _, x := range when(w.addr != nil && s.prog.Source.PackageOf(f.Env.Fn).Tier() == source.User && isReset(w), claim().Assumes) {
+			e.undoes |= when(x.Location == w.at, undoes&x.Invariant) // the branch takes back what it has done
+		}
+	}
+	return e
+}
+
+// keptByCallers returns the invariants that a write of a slice parameter keeps with all that hot code passes, as
+// when a reset is given the buffer that its receiver has.
+func (s *scan) keptByCallers(w write) Invariant {
+	p, isPassed := w.value.(*ir.Parameter)
+	owner, isOwned := w.root.(*ir.Parameter)
+	if !isPassed || !isOwned || !isSlice(w.typ) || w.at.kind != whole || p.Parent().Object() == nil || s.prog.Source.IsMarked(p.Parent()) {
+		return 0
+	}
+	params := p.Parent().Params
+	calls, complete := s.graph.Callers(p.Parent())
+	kept, isHot := when(complete, keepsAll), false
+	for _, call := range calls {
+		args := call.Common().Args
+		if calleeName(call) == "" || len(args) != len(params) {
+			return 0
+		}
+		for _, caller := range s.scanned[call.Parent()] {
+			if caller.Env.IsLive(call.Block()) {
+				root := controlflow.Enclosing(args[slices.Index(params, owner)])
+				kept &= caller.invariantsKeptBy(write{at: w.at, root: root, typ: w.typ, value: args[slices.Index(params, p)], block: call.Block(), inCallee: true})
+				isHot = true
+			}
+		}
+	}
+	return when(isHot, kept)
 }

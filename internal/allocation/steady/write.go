@@ -18,22 +18,30 @@ import (
 type write struct {
 	at       Location
 	addr     ir.Value // or the container; nil for a part of a larger write
+	root     ir.Value // the variable or pointer that the memory lies in
 	key      ir.Value // of a map update
 	typ      types.Type
 	value    ir.Value // nil if it is removed, or is not known
 	block    *ir.BasicBlock
-	isInsert bool // into a map, or a pool
+	instr    ir.Instruction // of a direct write
+	isInsert bool           // into a map, a pool or a channel
 	inCallee bool
 }
 
 // directWrites returns what an instruction writes, other than in variables of its own function.
 func (l locator) directWrites(instr ir.Instruction) []write {
 	one := func(addr ir.Value, at Location, typ types.Type, value ir.Value) []write {
-		switch controlflow.Enclosing(addr).(type) {
+		root := controlflow.Enclosing(addr)
+		switch root.(type) {
 		case *ir.Alloc, *ir.MakeSlice, *ir.MakeMap:
-			return nil
+			if addr == root || asWorkingCopy(root) == nil {
+				return nil
+			}
 		}
-		return []write{{at: at, addr: addr, typ: typ, value: value, block: instr.Block(), isInsert: value != nil && isMap(addr.Type())}}
+		return []write{{at: at, addr: addr, root: root, typ: typ, value: value, block: instr.Block(), instr: instr, isInsert: value != nil && isMap(addr.Type())}}
+	}
+	send := func(channel, value ir.Value) write {
+		return write{at: l.bufferOfChannel(channel), addr: channel, typ: types.Typ[types.Int], value: value, block: instr.Block(), isInsert: true}
 	}
 	switch instr := instr.(type) {
 	case *ir.Store:
@@ -42,6 +50,16 @@ func (l locator) directWrites(instr ir.Instruction) []write {
 		all := one(instr.Map, l.elementOf(instr.Map), instr.Value.Type(), instr.Value)
 		for i := range all {
 			all[i].key = instr.Key
+		}
+		return all
+	case *ir.Send:
+		return []write{send(instr.Chan, instr.X)}
+	case *ir.Select:
+		var all []write
+		for _, state := range instr.States {
+			if state.Dir == types.SendOnly {
+				all = append(all, send(state.Chan, state.Send))
+			}
 		}
 		return all
 	case ir.CallInstruction:
