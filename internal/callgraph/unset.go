@@ -164,8 +164,11 @@ func (t trace) bitsOfArguments(p *ir.Parameter) bool {
 		return false
 	}
 	home := t.prog.Source.PackageOf(fn)
-	if !hasOnlyGo(home) || t.isOpen(home) && (f.Exported() || home.Tier() == source.User) ||
-		(home.Tier() == source.User || slices.ContainsFunc(t.prog.Compiled(fn), t.Reach().IsCalledByLinkName)) && !t.hasCallers(f) {
+	if !hasOnlyGo(home) {
+		return false
+	}
+	isChecked := home.Tier() == source.User || t.Reach().IsLibrary(home.Package)
+	if (isChecked || f.Exported()) && t.isOpen(home) || (isChecked || slices.ContainsFunc(t.prog.Compiled(fn), t.Reach().IsCalledByLinkName)) && !t.hasCallers(f) {
 		return false
 	}
 	fromEnd := len(fn.Params) - slices.Index(fn.Params, p)
@@ -177,7 +180,7 @@ func (t trace) bitsOfArguments(p *ir.Parameter) bool {
 }
 
 // isOpen reports whether an importer outside the build could get at the values of a package: they are the
-// user's, or the user's declarations name a type that may lead to them.
+// user's, a mark names them, or the user's declarations name a type that may lead to them.
 func (g *Graph) isOpen(home *source.Package) (open bool) {
 	if g.prog.PackageView || g.Reach().IsClosed() || home.Tier() == source.User {
 		return g.prog.PackageView || !g.Reach().IsClosed()
@@ -190,6 +193,7 @@ func (g *Graph) isOpen(home *source.Package) (open bool) {
 	}
 	for _, pkg := range above {
 		if pkg.Tier() != source.User {
+			open = open || g.Reach().IsLibrary(pkg.Package)
 			continue
 		}
 		scope := pkg.Types().Scope()

@@ -11,7 +11,7 @@ import (
 func (r *Reach) MaxFields() (n int64, ok bool) {
 	isOutsider := func(f *Func) bool { return f.Pkg.Path != "reflect" } // its own have two fields
 	for _, f := range r.prog.FuncsNamed("reflect.StructOf") {
-		if r.Holds(f) && (r.IsValue(f) || slices.ContainsFunc(r.Callers(f), isOutsider)) {
+		if r.Holds(f) && (r.IsLibrary(f.Pkg) || r.IsValue(f) || slices.ContainsFunc(r.Callers(f), isOutsider)) {
 			return 0, false
 		}
 	}

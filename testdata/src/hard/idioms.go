@@ -152,14 +152,14 @@ func resetWithOwnBuffer() {
 	input.reset(input.buf)
 }
 
-type writer struct {
+type printer struct {
 	buf []byte
 	pos int
 }
 
-func (w *writer) reset(buf []byte) { *w = writer{buf: buf} }
+func (w *printer) reset(buf []byte) { *w = printer{buf: buf} }
 
-var output, blank writer
+var output, blank printer
 
 //hot:frame steady
 func resetWithOtherBuffer() {

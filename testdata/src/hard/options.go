@@ -40,6 +40,17 @@ func optionFromLiteral() {
 	}
 }
 
+type format struct{ bits int }
+
+var style = format{bits: withTime | withStack}
+
+//hot:frame
+func bitNeverSet() {
+	if style.bits&withFile != 0 {
+		kept = make([]byte, size)
+	}
+}
+
 var (
 	shortText = []byte("north gate")
 	longText  = []byte("the north gate of the old town, by the river")
