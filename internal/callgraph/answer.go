@@ -186,16 +186,21 @@ func (g *Graph) Boxed(from Origin, within *ir.Function) *Answer {
 	})
 }
 
-// Unboxed returns what the user's assertions may take out of an empty interface, beyond what Boxed says: the
-// other interfaces, and if Boxed may lack a type, everything. An assertion can get the value only if its
-// operand has all the facts of that.
-func (g *Graph) Unboxed(from Origin) (outcomes []ir.Value) {
+// Unboxed returns what may be asserted of an empty interface, by the user or in the package of a function,
+// beyond what Boxed says: other interfaces, and if Boxed may lack a type, everything. An assertion can get the
+// value only if its operand has all the facts of that.
+func (g *Graph) Unboxed(from Origin, within *ir.Function) (outcomes []ir.Value) {
 	facts := g.solved(g.originNode(from))
 	if facts.IsEmpty() {
 		return nil
 	}
 	mayLack := facts.Has(lost) || facts.Has(anyType)
-	for _, idx := range g.openUsers(g.Packages) {
+	indexes := g.openUsers(g.Packages)
+	if home := g.prog.Source.PackageOf(within); home.Tier() != source.User {
+		own, _ := g.open([]*source.Package{home}, spelling(""))
+		indexes = append(indexes, own...)
+	}
+	for _, idx := range indexes {
 		for _, u := range idx.assertions {
 			eachOutcome(u.at, func(v ir.Value) {
 				if (mayLack || typeid.IsInterface(v.Type())) && g.canRun(u.at) && facts.SubsetOf(g.solved(g.originNode(ValueOrigin(u.value)))) {

@@ -41,6 +41,7 @@ type index struct {
 	methodValues map[string][]use // of interface methods, by name
 	funcValues   []use            // that are made here, or come from the standard library
 
+	assertions    []use // of the operand
 	assertedFuncs []ir.Value
 	casts         []*ir.Convert // of pointers to func values, straight to another type
 
@@ -48,7 +49,6 @@ type index struct {
 	converted     map[string][]types.Type // the structs that one is converted to or from, by Graph.structKey
 	shapes        map[string]string       // for each shape of struct: its one type, or "" if it has several
 	boxes         []box
-	assertions    []use // of the operand
 	typeArguments []typeArgument
 
 	punned   map[string]bool     // shapes of structs; nil until it is asked for
@@ -120,9 +120,7 @@ func (x indexer) addInstruction(instr ir.Instruction) {
 	case *ir.MultiConvert:
 		x.addConversion(instr.X.Type(), instr.Type())
 	case *ir.TypeAssert, *ir.TypeSwitch:
-		if x.isUser {
-			x.assertions = append(x.assertions, use{*instr.Operands(nil)[0], instr})
-		}
+		x.assertions = append(x.assertions, use{*instr.Operands(nil)[0], instr})
 		eachOutcome(instr, func(v ir.Value) {
 			if typeid.IsFunc(v.Type()) {
 				x.assertedFuncs = append(x.assertedFuncs, v)

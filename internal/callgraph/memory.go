@@ -125,7 +125,7 @@ func (t trace) field(f Field) {
 func (t trace) promoted(f Field) {
 	home := t.prog.Source.Package(f.Pkg)
 	isDynamic := home == nil || f.ownerName == "" || t.Reach().IsDynamic(typeid.LinkPath(home.Path, home.Name), f.ownerName)
-	if (t.question == uses || f.holds&holdsContainer != 0) && (isDynamic || t.Reach().CallsTypeArguments()) {
+	if (t.question == uses || f.holds&(holdsContainer|holdsSetters) != 0) && (isDynamic || t.Reach().CallsTypeArguments()) {
 		t.loseIn(home)
 	}
 }

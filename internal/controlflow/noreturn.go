@@ -268,7 +268,7 @@ func (a *Analysis) Recovers(fn *ir.Function) bool {
 				v, isNil := test.Zero()
 				return ok && v == call && isNil
 			}
-			if a.returnsAfter(call, ifNone) {
+			if fn.Recover != nil || a.returnsAfter(call, ifNone) { // what it defers may stop the new panic
 				return true
 			}
 		}

@@ -64,7 +64,7 @@ func (x expansion) dispatch(it *Item) {
 // can allocate where the function's own code does not: nothing is inlined into its func literals.
 func (x expansion) addInlinedInWrapper(d *dispatcher, deferred *ir.Defer) {
 	from, to := x.Prog.Source.Span(deferred)
-	for _, wrapper := range x.Body.In.StatementWrappers() {
+	for _, wrapper := range x.Body.In.DeferWrappers() {
 		if wrapper.Line < from || to < wrapper.Line {
 			continue
 		}

@@ -36,7 +36,7 @@ func (x *Expander) expand(n *Node) {
 	m := &matching{expansion{x, n, n.Func.Env}, x.linesOf(n.Source()), map[ir.Instruction]*Item{}, map[ir.Instruction]bool{}}
 	var moves []machine.Call
 	var indirect []int
-	for _, c := range n.Body.Calls {
+	for _, c := range append(m.allocatedInWrappers(), n.Body.Calls...) {
 		switch effect, isLeaf := c.Leaf(); {
 		case c.IsIndirect():
 			indirect = append(indirect, c.Line)
@@ -73,6 +73,22 @@ func (x *Expander) expand(n *Node) {
 		m.addAllows(it)
 		m.explain(it)
 	}
+}
+
+// allocatedInWrappers returns the allocations that the wrappers of the function's defer statements make for it,
+// such as that of a variadic call's slice.
+func (x expansion) allocatedInWrappers() (calls []machine.Call) {
+	if x.env.Fn.Recover == nil || x.Body != x.Body.In.Body() {
+		return nil
+	}
+	for _, wrapper := range x.Body.In.DeferWrappers() {
+		for _, c := range wrapper.Body().Calls {
+			if effect, _ := c.Leaf(); !isByName(effect) {
+				calls = append(calls, c)
+			}
+		}
+	}
+	return calls
 }
 
 // offPath returns why an instruction does not count in this context, or 0 if it does.

@@ -112,7 +112,7 @@ func (d *dispatcher) callSent(t types.Type, v ir.Value, from callgraph.Origin, e
 
 // callUnboxed adds the func values in what an assertion may take out of an empty interface.
 func (d *dispatcher) callUnboxed(from callgraph.Origin, env *constprop.Env) {
-	for _, taken := range d.Graph.Unboxed(from) {
+	for _, taken := range d.Graph.Unboxed(from, d.within) {
 		d.callSent(taken.Type(), nil, callgraph.ValueOrigin(taken), env)
 	}
 }

@@ -72,7 +72,11 @@ func (d *dispatcher) dropAborting() {
 // addDeclared adds a function that must have been compiled, unless it is generic and never instantiated.
 func (d *dispatcher) addDeclared(funcs []*machine.Func, t *target, guess *callgraph.Target) {
 	sig := t.declared.Origin().Signature()
-	switch isGeneric := sig.TypeParams().Len()+sig.RecvTypeParams().Len() > 0; {
+	isGeneric := sig.TypeParams().Len()+sig.RecvTypeParams().Len() > 0
+	if isGeneric && len(funcs) > 0 && !slices.ContainsFunc(funcs, (*machine.Func).IsWrapper) {
+		d.addInlinedInWrappers(t, guess)
+	}
+	switch {
 	case len(funcs) > 0 || guess != nil:
 	case !isGeneric || len(t.context.TypeArgs) > 0 && !slices.Contains(t.context.TypeArgs, nil):
 		d.site = unknown(CodeNotFound, typeid.Func(t.declared))
@@ -82,16 +86,16 @@ func (d *dispatcher) addDeclared(funcs []*machine.Func, t *target, guess *callgr
 	d.addFuncs(funcs, t, guess)
 }
 
-// addInlinedInWrappers stands in for the wrapper of a method, where its name is not known. A copy of the method
-// there has its own func literals, and nothing is inlined into those.
+// addInlinedInWrappers stands in for a function's wrapper, where the name of that is not known. A copy of the
+// function there has its own func literals, and nothing is inlined into those.
 func (d *dispatcher) addInlinedInWrappers(t *target, guess *callgraph.Target) {
-	fn := d.Prog.Source.Declared(t.declared)
-	if fn == nil || len(d.Prog.Compiled(fn)) == 0 {
+	own := d.Prog.Entries(t.declared, nil)
+	if len(own) == 0 {
 		return
 	}
 	like := d.like
 	like.target, like.Guess = t, guess
-	for _, body := range d.Prog.Code.InlinedInWrappers(d.Prog.Compiled(fn)[0]) {
+	for _, body := range d.Prog.Code.InlinedInWrappers(own[0]) {
 		if !body.IsAllocationFree() {
 			d.add(body, like)
 		}

@@ -167,3 +167,9 @@ func (f *Func) Entry() *Body {
 	}
 	return f.stub
 }
+
+// entersLiteral reports whether the frame, or one within it, calls or inlines a func literal.
+func (fr *Body) entersLiteral() bool {
+	return slices.ContainsFunc(fr.Calls, func(c Call) bool { return c.Callee != nil && c.Callee.IsLiteral() }) ||
+		slices.ContainsFunc(fr.Inlined, func(inner *Body) bool { return inner.Of.IsLiteral() || inner.entersLiteral() })
+}

@@ -153,8 +153,10 @@ func Distinct(funcs []*Func) []*Func {
 // Literals returns the func literals that f makes values of.
 func (f *Func) Literals() []*Func { return f.valuesOf(isLiteral) }
 
-// StatementWrappers returns the closures that f's go and defer statements run.
-func (f *Func) StatementWrappers() []*Func { return f.valuesOf(isStatementWrapper) }
+// DeferWrappers returns the closures that f's defer statements run.
+func (f *Func) DeferWrappers() []*Func {
+	return f.valuesOf(func(name string) bool { word, _ := numberedSuffix(name); return word == "deferwrap" })
+}
 
 // valuesOf returns the functions that f makes values of, if their names pass a test.
 func (f *Func) valuesOf(test func(name string) bool) []*Func {

@@ -275,13 +275,16 @@ func (p *Program) FuncsNamed(name string) []*Func {
 	return Distinct(all)
 }
 
-// InlinedInWrappers returns the copies of a method, given its own code, that are inlined into the wrappers of
-// any type. It reads all names, and so is for a wrapper that cannot be named.
-func (p *Program) InlinedInWrappers(method *Func) (copies []*Body) {
+// InlinedInWrappers returns the copies of a function that are inlined into any wrapper, if it has func literals:
+// only by those can a copy allocate more. It reads all names, and so is for a wrapper that cannot be named.
+func (p *Program) InlinedInWrappers(own *Func) (copies []*Body) {
+	if len(own.Literals()) == 0 && !own.Body().entersLiteral() {
+		return nil
+	}
 	var names []string
-	suffix := "." + method.BaseName()
+	suffix := "." + own.BaseName()
 	for name := range p.byName {
-		if strings.HasSuffix(name, suffix) {
+		if strings.Contains(name, suffix) && strings.HasSuffix(withoutTypeArgs(name), suffix) {
 			names = append(names, name)
 		}
 	}
@@ -289,7 +292,7 @@ func (p *Program) InlinedInWrappers(method *Func) (copies []*Body) {
 	var gather func(*Body)
 	gather = func(in *Body) {
 		for _, inner := range in.Inlined {
-			if inner.Of.SourceLine == method.SourceLine && !inner.Of.IsWrapper() {
+			if inner.Of.SourceLine == own.SourceLine && !inner.Of.IsWrapper() {
 				copies = append(copies, inner)
 			} else if inner.Of.IsWrapper() {
 				gather(inner)

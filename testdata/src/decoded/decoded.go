@@ -137,3 +137,16 @@ func sentAsKey() {
 	sets <- runners
 	<-done
 }
+
+type binding struct{ action }
+
+var jump binding
+
+func init() { json.Unmarshal([]byte(`"spawn"`), &jump) }
+
+//hot:frame
+func setByPromotedMethod() {
+	if f := jump.action; f != nil {
+		f(1)
+	}
+}

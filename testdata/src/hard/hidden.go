@@ -196,3 +196,49 @@ func recoveredByMethodValue() {
 		panic(size * 99) // want "^box:"
 	}
 }
+
+type reader[T any] struct{ _ T }
+
+func (*reader[T]) read() {
+	apply(func() {
+		for word := range strings.SplitSeq(sentence, " ") { // want "^closure:" "^heap:"
+			letters += len(word)
+		}
+	})
+}
+
+func newReader[T any]() interface{ read() } { return new(reader[T]) }
+
+var anyReader = newReader[int]()
+
+//hot:frame
+func inlinedIntoInstance() { anyReader.read() }
+
+var noted []int
+
+//go:noinline
+func note(values ...int) { noted = values }
+
+//go:noinline
+func count(values ...int) { letters += len(values) }
+
+//hot:frame
+func deferredVariadic() { defer note(size, size) } // want "^heap: the argument list of note"
+
+//hot:frame
+func deferredVariadicOnStack() { defer count(size, size) }
+
+func raiseAndCatch() {
+	if r := recover(); r != nil {
+		defer func() { recover() }()
+		panic(r)
+	}
+}
+
+//hot:frame
+func recoveredTheSecondTime() {
+	defer raiseAndCatch()
+	if size > 0 {
+		panic(size * 99) // want "^box:"
+	}
+}
