@@ -49,6 +49,7 @@ type index struct {
 	converted     map[string][]types.Type // the structs that one is converted to or from, by Graph.structKey
 	shapes        map[string]string       // for each shape of struct: its one type, or "" if it has several
 	boxes         []box
+	promoters     []types.Type // the T of each method expression T.M, if M is promoted
 	typeArguments []typeArgument
 
 	punned   map[string]bool     // shapes of structs; nil until it is asked for
@@ -187,6 +188,11 @@ func (x indexer) addOperand(operand *ir.Value, instr ir.Instruction) {
 			name := typeid.Func(f)
 			x.funcs[name] = append(x.funcs[name], use{v, instr})
 			x.addTypeArguments(f, source.TypeArgsOf(v))
+			if isExpression := source.IsWrapper(v) && len(v.Params) > f.Signature().Params().Len(); x.isUser && isExpression {
+				if _, path := typeid.Method(v.Params[0].Type(), f); len(path) > 0 {
+					x.promoters = append(x.promoters, v.Params[0].Type())
+				}
+			}
 			if recv := f.Signature().Recv(); recv != nil && types.IsInterface(recv.Type()) {
 				x.methodValues[f.Name()] = append(x.methodValues[f.Name()], use{v, instr})
 			}

@@ -120,14 +120,20 @@ func (t trace) field(f Field) {
 	}
 }
 
-// promoted allows for the wrappers by which a struct in an interface calls the methods of an embedded field.
-// They have no source.
+// promoted allows for the wrappers by which a struct in an interface, or a method expression, calls the methods of
+// an embedded field. They have no source.
 func (t trace) promoted(f Field) {
 	home := t.prog.Source.Package(f.Pkg)
 	isDynamic := home == nil || f.ownerName == "" || t.Reach().IsDynamic(typeid.LinkPath(home.Path, home.Name), f.ownerName)
-	if (t.question == uses || f.holds&(holdsContainer|holdsSetters) != 0) && (isDynamic || t.Reach().CallsTypeArguments()) {
+	if (t.question == uses || f.holds&(holdsContainer|holdsSetters) != 0) && (isDynamic || t.Reach().CallsTypeArguments() || t.isPromotedByName(f, home)) {
 		t.loseIn(home)
 	}
+}
+
+// isPromotedByName reports whether the user has a method expression whose type leads to the struct of a field.
+func (g *Graph) isPromotedByName(f Field, home *source.Package) bool {
+	leads := typeSearch{f.owner, map[types.Type]bool{}}
+	return slices.ContainsFunc(g.openUsers(g.dependentsOf(home)), func(idx *index) bool { return slices.ContainsFunc(idx.promoters, leads.from) })
 }
 
 // accesses returns the instructions that select a field, and the literals of its struct. Unless reads are

@@ -44,3 +44,21 @@ var plain = untouched{func(int) {}}
 
 //hot:frame
 func neverReflectedOn() { plain.hook(1) }
+
+type hook func(bool)
+
+func (h *hook) set(f func(bool)) { *h = f }
+
+type button struct{ hook }
+
+var start = button{func(bool) {}}
+
+func init() {
+	set := (*button).set
+	set(&start, func(bool) {
+		kept = new(int) // want "^heap:"
+	})
+}
+
+//hot:frame
+func setByMethodExpression() { start.hook(true) }
