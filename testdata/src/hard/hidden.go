@@ -197,9 +197,9 @@ func recoveredByMethodValue() {
 	}
 }
 
-type reader[T any] struct{ _ T }
+type narrator[T any] struct{ _ T }
 
-func (*reader[T]) read() {
+func (*narrator[T]) read() {
 	apply(func() {
 		for word := range strings.SplitSeq(sentence, " ") { // want "^closure:" "^heap:"
 			letters += len(word)
@@ -207,12 +207,12 @@ func (*reader[T]) read() {
 	})
 }
 
-func newReader[T any]() interface{ read() } { return new(reader[T]) }
+func newNarrator[T any]() interface{ read() } { return new(narrator[T]) }
 
-var anyReader = newReader[int]()
+var anyNarrator = newNarrator[int]()
 
 //hot:frame
-func inlinedIntoInstance() { anyReader.read() }
+func inlinedIntoInstance() { anyNarrator.read() }
 
 var noted []int
 
