@@ -16,7 +16,7 @@ import (
 
 // cacheMiss is the test that a search of a map, a sync.Map or a slice has failed, where its arm then adds to
 // what was searched. If that went on for ever, so would the growth of a container that nothing empties.
-func (f *Func) cacheMiss(test controlflow.Test) (guards []guard) {
+func (f *Func) cacheMiss(test check) (guards []guard) {
 	searched, needsValue := f.searchedBy(test)
 	lookup := lookupIn(test)
 	for _, at := range searched {
@@ -36,7 +36,7 @@ func (f *Func) cacheMiss(test controlflow.Test) (guards []guard) {
 	return guards
 }
 
-func lookupIn(test controlflow.Test) *ir.MapLookup {
+func lookupIn(test check) *ir.MapLookup {
 	subject, _ := test.Subject()
 	if part, ok := subject.(*ir.Extract); ok {
 		subject = part.Tuple
@@ -47,7 +47,7 @@ func lookupIn(test controlflow.Test) *ir.MapLookup {
 
 // searchedBy returns the containers in which a test has not found something, and whether it takes a zero
 // value for a miss.
-func (f *Func) searchedBy(test controlflow.Test) (searched []Location, needsValue bool) {
+func (f *Func) searchedBy(test check) (searched []Location, needsValue bool) {
 	l := locator{f.Env.Types}
 	subject, isMiss := test.Subject()
 	if lesser, greater, ok := test.Order(); ok && source.IsZero(greater) { // an index of -1
@@ -59,7 +59,7 @@ func (f *Func) searchedBy(test controlflow.Test) (searched []Location, needsValu
 	if isPart {
 		subject = part.Tuple
 	}
-	if isLoopExit(test) {
+	if test.isLoopExit() {
 		return f.searchedByLoop(test), false
 	}
 	switch subject := subject.(type) {
@@ -92,18 +92,18 @@ func isMinusOne(v ir.Value) bool {
 }
 
 // searchedByLoop returns the slice that a loop has run through, if it leaves early on finding something.
-func (f *Func) searchedByLoop(exit controlflow.Test) []Location {
-	head, small := exit.Arm.Preds[0], tooSmall(exit)
-	if small.slice == nil || head.SCC == nil {
+func (f *Func) searchedByLoop(exit check) []Location {
+	head, small := exit.head, f.tooSmall(exit)
+	c, ok := f.cellOf(small.slice, small.via)
+	if !ok || head.SCC == nil {
 		return nil
 	}
-	at, from := locator{f.Env.Types}.source(small.slice)
 	leavesEarly := slices.ContainsFunc(head.SCC.Blocks, func(b *ir.BasicBlock) bool {
 		return b != head && slices.ContainsFunc(b.Succs, func(next *ir.BasicBlock) bool {
 			return next.SCC != head.SCC && !f.flow.NeverReturns(next) && !f.isErrorPath(next)
 		})
 	})
-	return when(leavesEarly && from != nil && f.lasts(from).Outlasts(), []Location{at})
+	return when(leavesEarly, []Location{c.at})
 }
 
 // containersReadBy returns the maps that a function looks in, and the slices that it loops over.
@@ -142,19 +142,20 @@ func (a *Analysis) containersReadBy(fn *ir.Function, depth int) []Location {
 
 // freeList is the test that a list of spares is empty, where the other arm takes one from it. It covers only
 // the making of such a spare, and holds if hot code puts spares back.
-func (f *Func) freeList(test controlflow.Test) []guard {
+func (f *Func) freeList(test check) []guard {
 	list, isEmpty := test.Zero()
-	if small := tooSmall(test); small.slice != nil && small.byLength && (source.IsZero(small.need) || isOne(small.need)) {
-		list, isEmpty = small.slice, true
+	via := test.via
+	if small := f.tooSmall(test); small.slice != nil && small.byLength && (source.IsZero(small.need) || isOne(small.need)) {
+		list, isEmpty, via = small.slice, true, small.via
 	}
 	if list == nil || !isEmpty {
 		return nil
 	}
-	l := locator{f.Env.Types}
-	at, from := l.source(list)
-	if from == nil || !f.lasts(from).Outlasts() {
+	c, ok := f.cellOf(list, via)
+	if !ok {
 		return nil
 	}
+	l, at := locator{f.Env.Types}, c.at
 	spare := list.Type()
 	if isSlice(spare) {
 		spare = elemOf(spare)
@@ -164,7 +165,7 @@ func (f *Func) freeList(test controlflow.Test) []guard {
 	}
 	return []guard{{Claim{PoolMiss, []Assumption{{at, IsRefilled}, {at, KeepsEntries}}}, func(_ *ir.BasicBlock, instr ir.Instruction) bool {
 		made, ok := instr.(ir.Value)
-		other := test.Arm.Preds[0].Succs[1-slices.Index(test.Arm.Preds[0].Succs, test.Arm)]
+		other := test.other()
 		if !ok || !isSpare(made, spare) || len(other.Preds) != 1 {
 			return false
 		}

@@ -103,7 +103,7 @@ func (a *Analysis) alwaysRecords(body *ir.Function, call *ir.Call) bool {
 	return !escapes(body.Blocks[0]) && isRecorded
 }
 
-// errorStoredBy returns the error that an instruction stores in a field, or nil.
+// errorStoredBy returns the error that an instruction stores in a field or adds to a list there, or nil.
 func errorStoredBy(instr ir.Instruction) ir.Value {
 	store, ok := instr.(*ir.Store)
 	if !ok {
@@ -111,7 +111,13 @@ func errorStoredBy(instr ir.Instruction) ir.Value {
 	}
 	_, isField := store.Addr.(*ir.FieldAddr)
 	_, isLocal := controlflow.Enclosing(store.Addr).(*ir.Alloc)
-	return when(isField && !isLocal && typeid.IsError(store.Val.Type()), store.Val)
+	err := store.Val
+	if call, ok := err.(*ir.Call); ok && source.Builtin(&call.Call) == "append" && typeid.IsError(elemOf(call.Type())) {
+		if added := source.Elements(call.Call.Args[1]); len(added) == 1 {
+			err = added[0]
+		}
+	}
+	return when(isField && !isLocal && typeid.IsError(err.Type()), err)
 }
 
 func isErrorField(v ir.Value) bool {

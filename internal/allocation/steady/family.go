@@ -254,8 +254,9 @@ func (a *Analysis) findExtended(result resultKey) int {
 func (fs *families) isEnlargement(v ir.Value) bool {
 	if instr, ok := v.(ir.Instruction); ok {
 		for test := range controlflow.Tests(instr.Block()) {
+			c, _ := fs.checkOn(test.Arm.Preds[0], test.Arm)
 			tested, isNil := test.Zero()
-			if small := tooSmall(test); small.slice != nil && small.isMetBy(v) || isNil && isSlice(tested.Type()) {
+			if small := fs.tooSmall(c); small.slice != nil && small.isMetBy(v) || isNil && isSlice(tested.Type()) {
 				return true
 			}
 		}

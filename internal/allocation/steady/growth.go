@@ -28,12 +28,10 @@ func (f *Func) Growth(instr ir.Instruction) []Claim {
 			return []Claim{{KeptGrowth, k.assumes}}
 		}
 	case *ir.MakeSlice: // whatever decides that a slice is to double, memory ends it
-		l := locator{f.Env.Types}
 		old, size := doubledBy(instr)
-		at, from := l.source(old)
-		replaces := func(w write) bool { return w.at == at && w.value == instr && w.isThrough(from) }
-		if from != nil && f.lasts(from).Outlasts() && f.alwaysWrites(instr.Block(), 0, at, replaces) {
-			return []Claim{assuming(Resize, at, size)}
+		c, ok := f.cellOf(old, nil)
+		if ok && f.alwaysWrites(instr.Block(), 0, c.at, func(w write) bool { return w.value == instr && c.isSetBy(w) }) {
+			return []Claim{assuming(Resize, c.at, size)}
 		}
 	case *ir.MapUpdate:
 		if !f.lasts(instr.Map).Outlasts() {

@@ -1,12 +1,13 @@
 package steady
 
 import (
+	"go/token"
+	"go/types"
 	"slices"
 	"sync"
 
 	"honnef.co/go/tools/go/ir"
 
-	"github.com/zeroalloc/zeroalloc/internal/controlflow"
 	"github.com/zeroalloc/zeroalloc/internal/load/source"
 )
 
@@ -27,15 +28,48 @@ func (f *Func) guardsOf(b *ir.BasicBlock) []guard {
 			f.guards = map[*ir.BasicBlock][]guard{}
 		}
 		f.guards[b] = nil // what its own test finds
-		guards = slices.Clip(f.guardsOf(b.Idom()))
-		if test, ok := controlflow.TestBefore(b); ok {
-			guards = slices.Concat(guards, f.poolMiss(test), f.resize(test), f.firstUse(test), f.cacheMiss(test), f.freeList(test))
-		} else {
-			guards = append(guards, f.emptyChannel(b)...)
-		}
+		guards = append(slices.Clip(f.guardsOf(b.Idom())), f.guardsInto(b)...)
 		f.guards[b] = guards
 	}
 	return guards
+}
+
+// guardsInto returns the guards of which b is the arm. With several ways in, as under p == nil || len(p) < n,
+// each needs one.
+func (f *Func) guardsInto(b *ir.BasicBlock) (guards []guard) {
+	const maxWays = 3
+	isNoCheck := func(pred *ir.BasicBlock) bool { _, ok := pred.Control().(*ir.If); return !ok || b.Dominates(pred) }
+	if len(b.Preds) > maxWays || slices.ContainsFunc(b.Preds, isNoCheck) {
+		return f.emptyChannel(b)
+	}
+	for i, pred := range b.Preds {
+		c, ok := f.checkOn(pred, b)
+		if !ok {
+			return nil
+		}
+		own := slices.Concat(f.poolMiss(c), f.resize(c), f.highWaterMark(c), f.firstUse(c), f.cacheMiss(c), f.freeList(c))
+		if i > 0 {
+			own = joined(guards, own)
+		}
+		if guards = own; guards == nil {
+			break
+		}
+	}
+	return guards
+}
+
+// joined returns a guard for each pair, which holds where both do.
+func joined(some, others []guard) (all []guard) {
+	for _, a := range some {
+		for _, b := range others {
+			claim := Claim{a.claim.Rule, slices.Concat(a.claim.Assumes, b.claim.Assumes)}
+			if b.claim.Rule.Class() < claim.Rule.Class() {
+				claim.Rule = b.claim.Rule
+			}
+			all = append(all, guard{claim, func(at *ir.BasicBlock, instr ir.Instruction) bool { return a.covers(at, instr) && b.covers(at, instr) }})
+		}
+	}
+	return all
 }
 
 func everywhere(*ir.BasicBlock, ir.Instruction) bool { return true }
@@ -67,7 +101,7 @@ func inLineWith(arm *ir.BasicBlock, matches func(ir.Instruction) bool) func(*ir.
 }
 
 // poolMiss is the test that a sync.Pool was empty: what Get returned is nil, or failed a type assertion.
-func (f *Func) poolMiss(test controlflow.Test) []guard {
+func (f *Func) poolMiss(test check) []guard {
 	subject, isZero := test.Subject()
 	if part, ok := subject.(*ir.Extract); ok {
 		subject = part.Tuple
@@ -85,23 +119,22 @@ func (f *Func) poolMiss(test controlflow.Test) []guard {
 
 // resize is the test that a slice is too small, where a larger one then takes its place. That is an append
 // written by hand.
-func (f *Func) resize(test controlflow.Test) (guards []guard) {
-	small := tooSmall(test)
-	if small.slice == nil || isLoopExit(test) {
+func (f *Func) resize(test check) (guards []guard) {
+	small := f.tooSmall(test)
+	if small.slice == nil || test.isLoopExit() {
 		return nil
 	}
 	invariant := KeepsCapacity
 	if small.byLength {
 		invariant = KeepsLength
 	}
-	l := locator{f.Env.Types}
-	if at, from := l.source(small.slice); from != nil && f.lasts(from).Outlasts() {
+	if c, ok := f.cellOf(small.slice, small.via); ok {
 		replaces := func(w write) bool {
-			return w.at == at && w.isThrough(from) && w.value != nil && (w.inCallee || small.isMetBy(w.value)) && !w.isOnlyResliced()
+			return c.isSetBy(w) && w.value != nil && (w.inCallee || small.isMetBy(w.value)) && !w.isOnlyResliced()
 		}
-		guards = append(guards, guard{assuming(Resize, at, invariant), inLineWith(test.Arm, func(instr ir.Instruction) bool { return f.mayWrite(instr, 0, at, replaces) })})
+		guards = append(guards, guard{assuming(Resize, c.at, invariant), inLineWith(test.Arm, func(instr ir.Instruction) bool { return f.mayWrite(instr, 0, c.at, replaces) })})
 	}
-	if small.byLength {
+	if small.byLength || small.via != nil {
 		return guards
 	}
 	fs := f.families()
@@ -131,29 +164,62 @@ func isReturn(instr ir.Instruction) bool {
 	return ok
 }
 
-func isLoopExit(test controlflow.Test) bool {
-	head := test.Arm.Preds[0]
-	return controlflow.InLoop(head) && head.SCC != test.Arm.SCC && slices.ContainsFunc(head.Preds, head.Dominates)
+// highWaterMark is the test that a size in a field is too small, where the arm raises it. Timers and scores are
+// raised like that for ever, so it covers only the making of slices of just that size.
+func (f *Func) highWaterMark(test check) []guard {
+	c, raises := f.markOf(test)
+	return when(raises != nil, []guard{{assuming(Resize, c.at, KeepsLength), func(b *ir.BasicBlock, instr ir.Instruction) bool {
+		made, ok := instr.(*ir.MakeSlice)
+		return ok && f.alwaysWith(test.Arm, c.at, func(w write) bool {
+			return raises(w) && (spelling(made.Cap) == c.at || isSame(made.Cap, w.value))
+		})(b, nil)
+	}}})
+}
+
+// markOf returns the integer that a check has found too small, and a test for the writes that raise it, or nil.
+func (f *Func) markOf(test check) (c cell, raises func(write) bool) {
+	size, need, ok := test.Order()
+	if _, isFixed := need.(*ir.Const); !ok || isFixed || test.via != nil || test.isLoopExit() || !isInteger(size.Type()) {
+		return c, nil
+	}
+	if c, ok = f.cellOf(size, nil); !ok || c.at.kind != whole {
+		return c, nil
+	}
+	op := test.Cond.(*ir.BinOp).Op
+	small := shortage{slice: size, need: need, orEqual: (op == token.LEQ || op == token.GEQ) == test.Holds}
+	return c, func(w write) bool {
+		if sum, ok := w.value.(*ir.BinOp); ok && sum.Op != token.ADD && sum.Op != token.MUL && sum.Op != token.SHL {
+			return false
+		}
+		return w.value != nil && !w.inCallee && c.isSetBy(w) && !isSame(w.value, size) && small.isMetAt(w.value, w.block)
+	}
+}
+
+func isInteger(t types.Type) bool {
+	basic, ok := t.Underlying().(*types.Basic)
+	return ok && basic.Info()&types.IsInteger != 0
 }
 
 // firstUse is a nil or flag check that its arm satisfies.
-func (f *Func) firstUse(test controlflow.Test) []guard {
+func (f *Func) firstUse(test check) []guard {
 	subject, isZero := test.Subject()
+	if !isZero && subject != test.Cond {
+		return nil
+	}
 	invariant := StaysSet
-	if call, ok := subject.(*ir.Call); ok && source.Builtin(&call.Call) == "len" && isZero {
+	subject, via := f.accessed(subject, test.via)
+	if call, ok := subject.(*ir.Call); ok && source.Builtin(&call.Call) == "len" {
 		subject, invariant = call.Call.Args[0], StaysFilled
-	} else if !isZero && subject == test.Cond {
-		invariant = StaysClear
 	} else if !isZero {
-		return nil
+		invariant = StaysClear
 	}
-	at, from := locator{f.Env.Types}.source(subject)
+	c, ok := f.cellOf(subject, via)
 	// A check that panics once it is satisfied guards against misuse: something must undo it before the next call.
-	if from == nil || isMap(from.Type()) || !f.lasts(from).Outlasts() || slices.ContainsFunc(test.Arm.Preds[0].Succs, f.flow.NeverReturns) {
+	if !ok || isMap(c.from.Type()) || slices.ContainsFunc(test.head.Succs, f.flow.NeverReturns) {
 		return nil
 	}
-	satisfies := func(w write) bool { return w.at == at && w.isThrough(from) && f.makes(w, invariant) }
-	return []guard{{assuming(FirstUse, at, invariant), f.alwaysWith(test.Arm, at, satisfies)}}
+	satisfies := func(w write) bool { return c.isSetBy(w) && f.makes(w, invariant) }
+	return []guard{{assuming(FirstUse, c.at, invariant), f.alwaysWith(test.Arm, c.at, satisfies)}}
 }
 
 // alwaysWith returns a test for the blocks of an arm that do not run without some write.

@@ -146,6 +146,12 @@ func (f *Func) invariantsKeptBy(w write) (kept Invariant) {
 			kept |= invariant
 		}
 	}
+	for test := range controlflow.Tests(when(isInteger(w.typ), w.block)) {
+		c, _ := f.checkOn(test.Arm.Preds[0], test.Arm)
+		if _, raises := f.markOf(c); raises != nil && raises(w) {
+			kept |= KeepsLength
+		}
+	}
 	if !isSlice(w.value.Type()) {
 		return kept | when(w.isInsert, KeepsLength)
 	}

@@ -63,11 +63,6 @@ func mayBeSame(a, b ir.Value) bool {
 	return isChoice || isOtherChoice || isSame(a, b)
 }
 
-// isThrough reports whether a write goes to an address of the function in question. That of a callee may.
-func (w write) isThrough(addr ir.Value) bool {
-	return w.inCallee || mayBeSame(w.addr, addr)
-}
-
 // mayHaveKey reports whether an insert is under a key of the function in question. That of a callee may be, and
 // a string may have been cloned.
 func (w write) mayHaveKey(key ir.Value) bool {

@@ -20,13 +20,22 @@ type shortage struct {
 	byLength bool     // and not by capacity
 	need     ir.Value // what its size is compared with
 	orEqual  bool     // a size that equals the need is too small as well
+	via      *ir.Call // of the accessor that reads the slice, or nil
 }
 
 // tooSmall returns the shortage that a test has found, or the zero one.
-func tooSmall(test controlflow.Test) shortage {
+func (a *Analysis) tooSmall(test check) shortage {
+	cmp, ok := test.Cond.(*ir.BinOp)
+	if !ok || !isInteger(cmp.X.Type()) {
+		return shortage{}
+	}
+	hasSize := func(v ir.Value, builtin string) bool {
+		v, _ = a.accessed(v, test.via)
+		return sizeIn(v, builtin, 0) != nil
+	}
 	lesser, greater, isOrder := test.Order()
-	if cmp, ok := test.Cond.(*ir.BinOp); ok && !isOrder && (cmp.Op == token.EQL) == test.Holds && (cmp.Op == token.EQL || cmp.Op == token.NEQ) {
-		if lesser, greater = cmp.X, cmp.Y; sizeIn(cmp.Y, "cap", 0) != nil || sizeIn(cmp.X, "cap", 0) == nil && sizeIn(cmp.X, "len", 0) == nil {
+	if !isOrder && (cmp.Op == token.EQL) == test.Holds {
+		if lesser, greater = cmp.X, cmp.Y; hasSize(cmp.Y, "cap") || !hasSize(cmp.X, "cap") && !hasSize(cmp.X, "len") {
 			lesser, greater = greater, lesser
 		}
 		if isOneOf(greater, token.MUL, token.SHL) || isOneOf(lesser, token.QUO, token.SHR) { // it is mostly empty, and is to shrink
@@ -35,13 +44,16 @@ func tooSmall(test controlflow.Test) shortage {
 	} else if !isOrder {
 		return shortage{}
 	}
-	op := test.Cond.(*ir.BinOp).Op
+	lesser, via := a.accessed(lesser, test.via)
 	_, isPlain := lesser.(*ir.Call)
-	orEqual := isPlain && (!isOrder || (op == token.LEQ || op == token.GEQ) == test.Holds)
-	if slice := sizeIn(lesser, "cap", 0); slice != nil {
-		return shortage{slice, false, greater, orEqual}
+	orEqual := isPlain && (!isOrder || (cmp.Op == token.LEQ || cmp.Op == token.GEQ) == test.Holds)
+	if p, ok := greater.(*ir.Parameter); ok && test.via != nil {
+		greater = via.Call.Args[slices.Index(p.Parent().Params, p)]
 	}
-	return shortage{sizeIn(lesser, "len", 0), true, greater, orEqual}
+	if slice := sizeIn(lesser, "cap", 0); slice != nil {
+		return shortage{slice, false, greater, orEqual, via}
+	}
+	return shortage{sizeIn(lesser, "len", 0), true, greater, orEqual, via}
 }
 
 func isOneOf(v ir.Value, ops ...token.Token) bool {

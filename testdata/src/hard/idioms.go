@@ -261,3 +261,115 @@ func smallSizeForAll(size int) {
 		stunted = make([]uint, 1) // want "^heap:"
 	}
 }
+
+type ringBuffer struct {
+	data  []int
+	count int
+}
+
+func (r *ringBuffer) isFull() bool { return r.count == len(r.data) }
+func (r *ringBuffer) room() int    { return cap(r.data) - len(r.data) }
+
+var events ringBuffer
+
+// Excused: amortized.
+//
+//hot:frame steady
+func checkedByAccessors() {
+	if events.isFull() {
+		events.data = make([]int, events.count+1)
+	}
+	if events.room() < size {
+		events.data = make([]int, len(events.data), len(events.data)+size)
+	}
+}
+
+type texture struct{ pixels []byte }
+
+func (t *texture) isLoaded() bool { return t.pixels != nil }
+
+var grass texture
+
+// Excused: once.
+//
+//hot:frame steady
+func loadedOnFirstUse() {
+	if !grass.isLoaded() {
+		grass.pixels = make([]byte, size)
+	}
+}
+
+type sound struct{ samples []byte }
+
+func (s *sound) isLoaded() bool { return s.samples != nil }
+
+var thunder, rain sound
+
+//hot:frame steady
+func anotherLoaded() {
+	if !thunder.isLoaded() {
+		rain.samples = make([]byte, size) // want "^heap:"
+	}
+}
+
+var either, orAlways []byte
+
+// Excused: amortized.
+//
+//hot:frame steady
+func nilOrTooSmall() {
+	if either == nil || len(either) < size {
+		either = make([]byte, size)
+	}
+}
+
+//hot:frame steady
+func nilOrAsked() {
+	if orAlways == nil || size > 0 {
+		orAlways = make([]byte, size) // want "^heap:"
+	}
+}
+
+var capacity, lowered, clock, alarm int
+
+// Excused: amortized.
+//
+//hot:frame steady
+func capacityInVariable(size int) {
+	if size > capacity {
+		capacity = 2 * size
+		kept = make([]byte, capacity)
+	}
+}
+
+//hot:frame steady
+func capacityLowered(size int) {
+	if size > lowered {
+		lowered = size
+		kept = make([]byte, size) // want "^heap:"
+	}
+	lowered /= 2
+}
+
+var history []int
+
+//hot:frame steady
+func raisedForEver() {
+	clock++
+	if clock > alarm {
+		alarm, history = clock, nil
+		kept = make([]byte, size) // want "^heap:"
+	}
+	history = append(history, 1) // want "^growth:"
+}
+
+var report struct{ errs []error }
+
+// Excused: error.
+//
+//hot:frame steady
+func errorListed() {
+	if size > 0 {
+		report.errs = append(report.errs[:0], errors.New("too large"))
+	}
+}
