@@ -209,7 +209,11 @@ func (a *application) translateUnreplaced(old, stored value) value {
 		defer func(all []release) { a.releases = all }(a.releases)
 		a.releases = slices.DeleteFunc(slices.Clone(a.releases), func(r release) bool { return r.isOfArena() && !r.isCertain })
 	}
-	return a.translate(old).only(func(x fact) bool { return x.obj == nil || x.obj.leftIn == nil }).withUnsure(true)
+	kept := a.translate(old)
+	if a.s.mayRefuse { // as an iterator's Next tells whether it has replaced the current value
+		kept = kept.revived(func(why *cause) bool { return isOfPool(why) && why.through != a.at })
+	}
+	return kept.only(func(x fact) bool { return x.obj == nil || x.obj.leftIn == nil }).withUnsure(true)
 }
 
 // translateElements returns what the callee has added to a list, with its removals.

@@ -46,7 +46,7 @@ func (f *function) refill(slice value) {
 		if x.obj == nil || x.obj.kind == forgotten || x.obj.kind == backing {
 			continue
 		}
-		x.obj.isRefilled = true
+		x.obj.isEdited, x.obj.isRefilled = true, true
 		if held := f.memory[x.obj]; held != nil {
 			f.memory[x.obj] = held.only(func(y fact) bool {
 				return y.at == "" || !y.at.startsWith(x.in) || y.at == y.at.general() && (y.stale == nil || y.isStalePooled())

@@ -52,7 +52,7 @@ func (f *function) call(k *call) value {
 		f.runCallbacks(k, f.anyItem(k.at, container, mapKeys), f.anyItem(k.at, container, anyElement))
 		return null
 	case f.Reach.IsNearArena(f.fn),
-		f.mayReturnView(k),
+		f.mayShareView(k),
 		f.Reach.IsOwn(f.fn) && k.hasStaleArgument(),
 		f.Reach.CallReleases(k.at) && (f.Reach.IsSpecific(k.common, f.fn) || k.common.IsInvoke() && isPooled(k.args[0])):
 		return f.callAny(k)
@@ -64,19 +64,22 @@ func (f *function) callFunc(k *call, fn *ir.Function) value {
 	if o := op.Of(op.Declared(fn)); o != op.None && o != op.Unknown && len(k.args) > 0 && len(k.args) >= fn.Signature.Params().Len() {
 		return f.operate(k, o)
 	}
+	if results, ok := f.callLibrary(k, fn); ok {
+		return results
+	}
 	v, limit := variant{depth: helperDepth}, f.sizeWorthFollowing(k, fn)
 	switch isLiteral := fn.Parent() != nil || source.IsWrapper(fn); {
 	case f.matters(fn):
 		v.watchesInputs, limit = isLiteral && limit >= largeHelper, anySize
 	case limit > 0 && f.depth > 0:
-		v.depth, v.watchesInputs = f.depth-1, true
+		v.depth, v.watchesInputs, v.readsGlobals = f.depth-1, true, f.Reach.IsOwn(fn) && f.hasStaleGlobal()
 	default:
 		return f.skip(k)
 	}
 	if v.fn = f.Program.Source.Body(fn); v.fn == nil || size(v.fn) > limit {
 		return f.skip(k)
 	}
-	v.isGivenView = v.watchesInputs && f.Reach.IsOwn(v.fn) && canBeView(fn.Signature.Results()) && f.hasReleasedArgument(k)
+	v.isGivenView = v.watchesInputs && f.Reach.IsOwn(v.fn) && (canBeView(fn.Signature.Results()) && f.hasReleasedArgument(k) || f.isGivenBytes(k))
 	copy(v.callbacks[:], f.callbacksOf(k, v.fn))
 	if s := f.summaryOf(v); s != nil {
 		return f.apply(k, s)
@@ -148,21 +151,56 @@ func (f *function) sizeWorthFollowing(k *call, fn *ir.Function) (limit int) {
 			}
 		}
 	}
+	if f.Reach.IsOwn(fn) && f.hasStaleGlobal() {
+		limit = max(limit, largeHelper)
+	}
 	if f.watchesInputs && f.depth < helperDepth-1 && !f.Reach.IsNearArena(f.fn) && f.Reach.IsOwn(fn) && !canBeView(fn.Signature.Results()) {
 		return min(limit, smallHelper)
 	}
 	return limit
 }
 
-// mayReturnView reports whether a dynamic call of the user's is given memory that is put back, and could return a
-// part of it.
-func (f *function) mayReturnView(k *call) bool {
-	return f.Reach.IsOwn(f.fn) && canBeView(k.common.Signature().Results()) && f.hasReleasedArgument(k) &&
-		(!k.common.IsInvoke() || f.Reach.IsSpecific(k.common, f.fn) || isPooled(k.args[0]))
+// hasStaleGlobal reports whether a package variable leads to memory that has been put back.
+func (f *function) hasStaleGlobal() bool {
+	for o, held := range f.memory {
+		if o.isInput && slices.ContainsFunc(held, func(x fact) bool { return x.isStalePooled() && !x.obj.isInput }) {
+			for ; o != nil; o = o.parent {
+				if o.kind == global {
+					return true
+				}
+			}
+		}
+	}
+	return f.readsGlobals
 }
 
-func (f *function) hasReleasedArgument(k *call) bool {
-	return slices.ContainsFunc(slices.Concat(k.args...), func(x fact) bool {
+// mayShareView reports whether a dynamic call of the user's is given memory that is put back, and could return or
+// keep a part of it. A standard interface's method is taken not to, unless it is the pooled value's or may be one of
+// this package's.
+func (f *function) mayShareView(k *call) bool {
+	if !f.Reach.IsOwn(f.fn) {
+		return false
+	}
+	isSpecific := !k.common.IsInvoke() || f.Reach.IsSpecific(k.common, f.fn)
+	return canBeView(k.common.Signature().Results()) && f.hasReleasedArgument(k) && (isSpecific || isPooled(k.args[0])) ||
+		f.isGivenBytes(k) && (isSpecific || f.Reach.HasKeepingMethod(f.fn, k.common.Method.Name()))
+}
+
+func (f *function) hasReleasedArgument(k *call) bool { return f.isPutBack(slices.Concat(k.args...)) }
+
+// isGivenBytes reports whether a slice or string among the arguments is memory that is put back.
+func (f *function) isGivenBytes(k *call) bool {
+	for i, arg := range k.common.Args {
+		j := i + len(k.args) - len(k.common.Args)
+		if !k.isCallback && j >= 0 && op.HasPlainElements(arg.Type()) && f.isPutBack(k.args[j]) {
+			return true
+		}
+	}
+	return false
+}
+
+func (f *function) isPutBack(v value) bool {
+	return slices.ContainsFunc(v, func(x fact) bool {
 		o := x.obj
 		if o != nil && o.kind == backing {
 			o = o.parent

@@ -54,6 +54,7 @@ type variant struct {
 	depth         int  // what is left of helperDepth
 	watchesInputs bool // the caller needs to know what becomes of its arguments
 	isGivenView   bool // an argument is memory that a caller puts back
+	readsGlobals  bool // a package variable holds memory that has been put back
 	callbacks     [3]callback
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"honnef.co/go/tools/go/ir"
 
+	"github.com/zeroalloc/zeroalloc/internal/lifetime/op"
 	"github.com/zeroalloc/zeroalloc/internal/load/source"
 )
 
@@ -55,7 +56,9 @@ func (f *function) runDefers(exit *ir.RunDefers) {
 			k = f.newCall(d.at)
 			k.exit = exit
 		}
-		f.call(k)
+		if !k.guards.contradict(f.blockGuards(exit.Block())) {
+			f.call(k)
+		}
 	}
 	f.defers = nil
 }
@@ -210,14 +213,22 @@ func (c cleanup) valueOnExit(variable *ir.Alloc) outcomes {
 	}
 	can, seen := outcomes{true, true}, map[*ir.BasicBlock]bool{}
 	meet := func(isSet bool) { can.beTrue, can.beFalse = can.beTrue && isSet, can.beFalse && !isSet }
+	// Where nothing was taken, nothing can be stale. So a path that only declares a pointer does not disagree with
+	// those that take its value and store it.
+	isUnset, isTaken, isCopied := false, false, false
 	var search func(b *ir.BasicBlock, instrs []ir.Instruction)
 	search = func(b *ir.BasicBlock, instrs []ir.Instruction) {
 		for _, instr := range slices.Backward(instrs) {
 			if instr == ir.Instruction(variable) {
-				meet(false)
+				isUnset = true
 				return
 			}
 			if store, ok := instr.(*ir.Store); ok && store.Addr == ir.Value(variable) && !isLoadOf(store.Val, variable) {
+				if isResultIn(store.Val, b) {
+					isTaken = true
+				} else {
+					isCopied = true
+				}
 				if truth, ok := c.truthOf(store.Val, slices.Concat(c.blockGuards(b), c.blockGuards(c.k.exit.Block()))); ok {
 					meet(truth)
 				} else if isError(store.Val.Type()) || isOutcome(store.Val) && c.isReturned(variable) {
@@ -240,7 +251,20 @@ func (c cleanup) valueOnExit(variable *ir.Alloc) outcomes {
 	}
 	b := c.k.exit.Block()
 	search(b, b.Instrs[:slices.Index(b.Instrs, c.k.exit)])
+	if isUnset && (isCopied || !isTaken) {
+		meet(false)
+	}
 	return can
+}
+
+// isResultIn reports whether v is a pointer or slice that a call in a block returns.
+func isResultIn(v ir.Value, b *ir.BasicBlock) bool {
+	isMemory := op.IsPointer(v.Type()) || op.IsSlice(v.Type())
+	if asserted, ok := v.(*ir.TypeAssert); ok {
+		v = asserted.X
+	}
+	call, ok := v.(*ir.Call)
+	return ok && isMemory && call.Block() == b
 }
 
 // isWrittenElsewhere reports whether any code but its own function and one deferred call may store to a variable.
@@ -263,7 +287,9 @@ func isWrittenElsewhere(addr ir.Value, except ir.CallInstruction) bool {
 func isError(t types.Type) bool { return types.Identical(t, types.Universe.Lookup("error").Type()) }
 
 // isOutcomeType reports whether t is one of those by which a function tells how it went.
-func isOutcomeType(t types.Type) bool {
+func isOutcomeType(t types.Type) bool { return isBool(t) || isError(t) }
+
+func isBool(t types.Type) bool {
 	basic, ok := t.Underlying().(*types.Basic)
-	return ok && basic.Info()&types.IsBoolean != 0 || isError(t)
+	return ok && basic.Info()&types.IsBoolean != 0
 }

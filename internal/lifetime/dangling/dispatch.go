@@ -34,7 +34,7 @@ func (f *function) targetsOf(k *call) (t targets) {
 		c.all, c.isComplete = f.Flow.Callees(k.common, f.fn)
 		f.callees[k.at] = c
 	}
-	knowsArena, takesAll := f.Reach.IsNearArena(f.fn), len(c.all) <= fewTargets || len(c.all) <= maxTargets && f.mayReturnView(k)
+	knowsArena, takesAll := f.Reach.IsNearArena(f.fn), len(c.all) <= fewTargets || len(c.all) <= maxTargets && f.mayShareView(k)
 	t.allRelease = !slices.ContainsFunc(c.all, func(c callgraph.Callee) bool { return !f.Reach.Releases(c.Body) })
 	for _, callee := range c.all {
 		if takesAll || len(t.funcs) < maxTargets && (t.allRelease || knowsArena && f.matters(callee.Body)) {
@@ -73,7 +73,7 @@ func (f *function) callAny(k *call) (results value) {
 		case len(t.funcs) == 1:
 		case !k.common.IsInvoke():
 			one.callee = own
-		case k.isGuess && !slices.ContainsFunc(k.args[0], fact.concernsRelease) && !f.mayReturnView(k):
+		case k.isGuess && !slices.ContainsFunc(k.args[0], fact.concernsRelease) && !f.mayShareView(k):
 			one.args = append([]value{own}, k.args[1:]...)
 		}
 		try(func() value { return f.callFunc(&one, fn) })

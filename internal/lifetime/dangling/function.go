@@ -32,6 +32,7 @@ type function struct {
 	indexes              []index          // by their step, less variableIndex
 	lastUse              map[ir.Value]int // by the order of blocks
 	fills                map[*scratch.Var][]*ir.BasicBlock
+	flags                map[string][]ir.Instruction // the loads and stores of booleans, by variableKey
 	markCount            int
 	hasReleased          bool
 	releasesList         bool // it puts back all of a list, so any pointer that a call returns may be pooled
@@ -186,12 +187,22 @@ func (f *function) cross(end *state, from, to *ir.BasicBlock) *state {
 		}
 	}
 	f.leaveLoops(from, to)
-	edge := slices.Index(to.Preds, from)
+	edge, order := slices.Index(to.Preds, from), f.order[to.Index]
+	// A cursor has its first value only in a loop's first turn, before the loop has released anything through it.
+	isFirstTurn := guard{to, true, order}
+	if order > f.order[from.Index] && slices.ContainsFunc(to.Preds, to.Dominates) {
+		known = known.and(isFirstTurn)
+		for o, held := range f.memory {
+			if o.kind == zeroed {
+				f.memory[o] = held.under(guards{isFirstTurn})
+			}
+		}
+	}
 	var phis []*ir.Phi
 	var incoming []value
 	for _, instr := range to.Instrs {
 		if phi, ok := instr.(*ir.Phi); ok {
-			phis, incoming = append(phis, phi), append(incoming, f.value(phi.Edges[edge]))
+			phis, incoming = append(phis, phi), append(incoming, f.value(phi.Edges[edge]).under(known))
 		}
 	}
 	maps.DeleteFunc(f.values, func(v ir.Value, _ value) bool { return !f.isLive(v, to) })
@@ -200,7 +211,7 @@ func (f *function) cross(end *state, from, to *ir.BasicBlock) *state {
 			f.values[phi] = incoming[i]
 		}
 	}
-	if order := f.order[to.Index]; order <= f.order[from.Index] {
+	if order <= f.order[from.Index] {
 		f.carryDefers(order)
 		for v := range f.values {
 			if phi, ok := v.(*ir.Phi); f.bornAt(v) >= order && (!ok || phi.Block() != to) {
@@ -208,6 +219,7 @@ func (f *function) cross(end *state, from, to *ir.BasicBlock) *state {
 			}
 		}
 		f.forget(order)
+		f.note(isFirstTurn.not())
 	}
 	for _, phi := range phis { // a flag can say whether the release was made
 		if truth, ok := f.truthOf(phi.Edges[edge], known); ok {

@@ -8,13 +8,14 @@ import (
 	"honnef.co/go/tools/go/ir"
 
 	"github.com/zeroalloc/zeroalloc/internal/load/source"
+	"github.com/zeroalloc/zeroalloc/internal/load/typeid"
 )
 
 const maxGuards = 6
 
 // A guard says that a comparison or a boolean is true, or that a value is not zero; or else the opposite.
 type guard struct {
-	subject any // an ir.Value, a result or a comparison
+	subject any // an ir.Value, a result, a comparison, or the header of a loop that is in its first turn
 	holds   bool
 	born    int // the order of the last block that the subject depends on
 }
@@ -48,6 +49,10 @@ func (gs guards) without(drop func(guard) bool) guards {
 	return slices.DeleteFunc(slices.Clone(gs), drop)
 }
 
+func (gs guards) contradict(other guards) bool {
+	return slices.ContainsFunc(gs, func(g guard) bool { return slices.Contains(other, g.not()) })
+}
+
 func (gs guards) and(g guard) guards {
 	if slices.Contains(gs, g) {
 		return gs
@@ -58,6 +63,10 @@ func (gs guards) and(g guard) guards {
 // isSet returns the guard that says that v is true, or not zero.
 func (f *function) isSet(v ir.Value) guard {
 	switch v := v.(type) {
+	case *ir.Load:
+		if first := f.firstLoad(v); first != v {
+			return f.isSet(first)
+		}
 	case *ir.UnOp:
 		if v.Op == token.NOT {
 			return f.isSet(v.X).not()
@@ -79,6 +88,54 @@ func (f *function) isSet(v ir.Value) guard {
 		}
 	}
 	return guard{subjectOf(v), true, f.bornAt(v)}
+}
+
+// firstLoad returns the earliest load of the same flag on the way to a load. A flag that the function does not
+// assign is taken to keep its value.
+func (f *function) firstLoad(load *ir.Load) *ir.Load {
+	if !isBool(load.Type()) || load.Parent() != f.fn {
+		return load
+	}
+	if f.flags == nil {
+		f.flags = map[string][]ir.Instruction{}
+		for _, b := range f.blocks {
+			for _, instr := range b.Instrs {
+				if addr := accessed(instr); addr != nil && isBool(typeid.Deref(addr.Type())) {
+					if key, ok := variableKey(addr); ok {
+						f.flags[key] = append(f.flags[key], instr)
+					}
+				}
+			}
+		}
+	}
+	key, _ := variableKey(load.X)
+	if slices.ContainsFunc(f.flags[key], func(instr ir.Instruction) bool { _, isStore := instr.(*ir.Store); return isStore }) {
+		return load
+	}
+	for _, instr := range f.flags[key] {
+		if first := instr.(*ir.Load); first.Block().Dominates(load.Block()) && isSamePlace(first.X, load.X) {
+			return first
+		}
+	}
+	return load
+}
+
+// accessed returns the address of a load or a store, and otherwise nil.
+func accessed(instr ir.Instruction) ir.Value {
+	switch instr := instr.(type) {
+	case *ir.Load:
+		return instr.X
+	case *ir.Store:
+		return instr.Addr
+	}
+	return nil
+}
+
+// isSamePlace reports whether two addresses select the same fields from one value.
+func isSamePlace(a, b ir.Value) bool {
+	x, isField := a.(*ir.FieldAddr)
+	y, isOtherField := b.(*ir.FieldAddr)
+	return a == b || isField && isOtherField && x.Field == y.Field && isSamePlace(x.X, y.X)
 }
 
 func (f *function) areEqual(x, y ir.Value) guard {

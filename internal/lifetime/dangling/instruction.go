@@ -2,6 +2,7 @@ package dangling
 
 import (
 	"go/types"
+	"slices"
 
 	"honnef.co/go/tools/go/ir"
 
@@ -107,6 +108,7 @@ func (f *function) evaluate(v ir.Value) value {
 		closure := f.made(zeroed, v, nil)
 		closure.fn = v.Fn.(*ir.Function)
 		f.hold(closure, f.tuple(v.Bindings))
+		f.watchLoan(v)
 		return valueOf(closure)
 	case *ir.CompositeValue:
 		if _, isStruct := v.Type().Underlying().(*types.Struct); isStruct {
@@ -164,6 +166,19 @@ func (f *function) evaluate(v ir.Value) value {
 		return f.value(*at.Operands(nil)[0])
 	}
 	return valueOf(f.fresh(at, nil))
+}
+
+// watchLoan has the views of what a closure captures followed, if it is returned for the caller to release them with.
+func (f *function) watchLoan(closure *ir.MakeClosure) {
+	isReturn := func(use ir.Instruction) bool { _, ok := use.(*ir.Return); return ok }
+	if !slices.ContainsFunc(*closure.Referrers(), isReturn) || !f.Reach.Releases(closure.Fn.(*ir.Function)) {
+		return
+	}
+	for _, variable := range closure.Bindings {
+		if x, ok := f.load(f.value(variable), nil).certain(); ok && !x.obj.isReleased {
+			x.obj.isReleased, f.isIncomplete = true, true
+		}
+	}
 }
 
 // noteType records the type that an interface value has if it holds v.

@@ -30,7 +30,7 @@ func (f *function) load(addr value, slot *slot) (loaded value) {
 		if x.at != "" || x.obj == nil || x.obj.kind == backing {
 			continue
 		}
-		part := f.readElement(x)
+		part := f.readElement(x).where(x.guards)
 		if x.maybe {
 			part = part.uncertain()
 		}
@@ -75,6 +75,9 @@ func (f *function) storeValue(store *ir.Store) {
 }
 
 func (f *function) store(addr, v value) {
+	if slices.ContainsFunc(v, fact.mayBecomeStale) {
+		v = v.under(f.blockGuards(f.block))
+	}
 	for _, x := range addr {
 		if x.at != "" || x.obj == nil || x.obj.kind == forgotten || x.obj.kind == backing {
 			continue
@@ -85,7 +88,8 @@ func (f *function) store(addr, v value) {
 			f.detach(x, v)
 		}
 		if x.in.general().hasAny() {
-			x.obj.isRefilled = true
+			x.obj.isEdited = true
+			x.obj.isRefilled = x.obj.isRefilled || slices.ContainsFunc(v, func(y fact) bool { return y.removal() == 0 })
 			if x.in.hasVariable() {
 				f.noteReplacement(x, slices.ContainsFunc(v, f.isFollowed))
 			} else if v.has(edited) || v.has(emptied) || !x.in.hasAny() && !x.in.hasVariable() && x.obj.kind != zeroed {

@@ -88,6 +88,7 @@ type object struct {
 	source  ir.Instruction // the call that takes it from an arena or a pool
 	arena   *object        // that it is taken from
 	slot    *slot          // that it is loaded from
+	slots   []*object      // those that are loaded from its slots
 	leftIn  *scratch.Var   // the place, if it is the arena memory that one held on entry
 	fn      *ir.Function   // of a func value
 	boxedAs types.Type     // of the pointer to it that is put in an interface
@@ -98,7 +99,8 @@ type object struct {
 	hasElementsReleased bool // by a loop
 	leadsToRelease      bool
 	holdsFollowed       bool
-	isRefilled          bool // some of its elements are stored to
+	isEdited            bool // some of its elements are stored to or removed
+	isRefilled          bool // some are stored to
 	mayHaveView         bool // it was passed to a call before it was known to be released
 	isChannel           bool // something is sent on it
 	hasBacking          bool
@@ -147,7 +149,8 @@ func (f *function) unwritten(o *object) *object {
 
 // anyOf returns what stands for o and for its like in the other elements of the lists on the way to it.
 func (f *function) anyOf(o *object) *object {
-	if o.kind != found || o.isInput || o.at != nil || o.parent.isRefilled {
+	if o.kind != found || o.isInput || o.at != nil || o.parent.isRefilled ||
+		o.parent.isEdited && slices.ContainsFunc(f.memory[o.parent], func(x fact) bool { return x.removal() != 0 }) {
 		return o
 	}
 	in := o.in
@@ -216,7 +219,7 @@ func (o *object) covers(other *object) bool {
 
 // isElementOfInput reports whether o lay at a variable index of a list that the caller can name, or under one.
 func (o *object) isElementOfInput() bool {
-	if o.kind != found || o.at != nil || o.parent.isRefilled {
+	if o.kind != found || o.at != nil || o.parent.isEdited {
 		return false
 	}
 	return o.parent.isInput && !o.isInput || o.parent.isElementOfInput()

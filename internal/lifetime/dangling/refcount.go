@@ -10,6 +10,7 @@ import (
 
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/op"
 	"github.com/zeroalloc/zeroalloc/internal/load/source"
+	"github.com/zeroalloc/zeroalloc/internal/load/typeid"
 )
 
 // countDepth is how many calls deep the counting may be.
@@ -71,7 +72,7 @@ func variableKey(addr ir.Value) (key string, ok bool) {
 
 func (c *counter) note(instr ir.Instruction) {
 	lowered := func(where, v ir.Value) {
-		if _, n := addend(v); n == -1 && !isConstant(v) {
+		if _, n := addend(v); (n == -1 || isNamedForReferences(where)) && !isConstant(v) {
 			c.counted = append(c.counted, counterKey(where), v)
 		}
 	}
@@ -93,6 +94,16 @@ func (c *counter) note(instr ir.Instruction) {
 			lowered(args[0], args[2])
 		}
 	}
+}
+
+// isNamedForReferences tells a count that changes by any amount from the likes of hit points.
+func isNamedForReferences(addr ir.Value) bool {
+	selected, ok := addr.(*ir.FieldAddr)
+	if !ok || typeid.Struct(selected.X.Type()) == nil {
+		return false
+	}
+	name := strings.ToLower(typeid.Struct(selected.X.Type()).Field(selected.Field).Name())
+	return slices.ContainsFunc([]string{"ref", "refs", "refcount", "refcnt", "references"}, func(end string) bool { return strings.HasSuffix(name, end) })
 }
 
 func atomicName(call *ir.CallCommon) string {

@@ -22,6 +22,7 @@ type cause struct {
 	through  ir.Instruction // the call that leads to it from the function at hand, or the same
 	source   ir.Instruction // the call that took the memory, or nil
 	isForAll bool           // the release is one of those that a loop makes for all of a list
+	isAlways bool           // through makes it on all its paths
 	sentAt   ir.Instruction // that gave the memory to another goroutine just before, or nil
 	typ      types.Type     // of the pointer that is put back, if known
 	// isByMethod is set if it takes an interface value of a certain type to release the memory.
@@ -51,7 +52,7 @@ func (c cause) isOfArena() bool { return c.op != op.Put && c.op != op.Remove }
 
 // afterRelease returns what becomes of a fact.
 func (f *function) afterRelease(x fact, rel release) fact {
-	if x.obj == nil || x.stale != nil {
+	if x.obj == nil || x.stale != nil || x.guards.contradict(rel.guards) {
 		return x
 	}
 	isReleased := false
@@ -83,7 +84,7 @@ func (f *function) afterRelease(x fact, rel release) fact {
 	}
 	if isReleased {
 		why := rel.cause
-		why.source = x.obj.source
+		why.source, why.isAlways = x.obj.source, rel.isCertain
 		if why.source == nil && !rel.isOfArena() {
 			why.source = rel.target.source
 		}

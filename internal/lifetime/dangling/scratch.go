@@ -47,6 +47,9 @@ func (f *function) markSlot(addr value, s *slot) {
 	for _, x := range addr {
 		if x.at == "" && x.obj != nil && x.obj.isInput && x.obj.kind != backing {
 			if held := f.part(found, x.obj, x.in); held.isInput {
+				if held.slot == nil {
+					x.obj.slots = append(x.obj.slots, held)
+				}
 				held.slot = s
 			}
 		}

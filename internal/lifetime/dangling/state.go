@@ -38,7 +38,7 @@ func changeAll[K comparable](all map[K]value, f func(fact) fact) {
 // assume drops the releases that cannot have happened if a guard holds.
 func (s *state) assume(g guard) {
 	s.change(func(x fact) fact {
-		if slices.Contains(x.guards, g.not()) {
+		if x.stale != nil && slices.Contains(x.guards, g.not()) {
 			x.stale, x.guards = nil, nil
 		}
 		return x

@@ -24,7 +24,7 @@ type summary struct {
 	writes   []write
 	results  value // nil if it never returns
 
-	lends     bool // it releases something, and may pass it to a callback first
+	lends     bool // it releases something and may pass it to a callback first, or returns a func that releases
 	mayRefuse bool // it has a result that can say that it did not keep what it was given
 }
 
@@ -77,6 +77,9 @@ func (f *function) summarize() *summary {
 		f.merge(end, e.state)
 		s.results = f.join(s.results, e.results)
 	}
+	s.lends = s.lends || slices.ContainsFunc(s.results, func(x fact) bool {
+		return x.obj != nil && x.obj.fn != nil && x.obj.fn.Parent() == f.fn && f.Reach.Releases(x.obj.fn)
+	})
 	for result := range f.fn.Signature.Results().Variables() {
 		s.mayRefuse = s.mayRefuse || len(f.exits) > 1 && isOutcomeType(result.Type())
 	}
@@ -85,7 +88,7 @@ func (f *function) summarize() *summary {
 		if !rel.isCertain && !rel.isOfArena() && isCounted() {
 			continue
 		}
-		rel.guards = f.exitGuards(rel.guards, rel.isCertain, func(e exit) (guards, bool) {
+		rel.guards = f.exitGuards(rel.cause, rel.guards, rel.isCertain, func(e exit) (guards, bool) {
 			if i := slices.IndexFunc(e.state.done, rel.isLike); i >= 0 {
 				return e.state.done[i].guards, true
 			}
@@ -131,19 +134,22 @@ func (f *function) summarize() *summary {
 
 func (f *function) newWrite(o *object, contents value, isCounted func() bool) write {
 	w := write{to: o, contents: slices.Clone(contents)}
-	for i, x := range contents {
-		if held := f.objects[identity{kind: found, parent: o, in: x.at}]; held != nil && held.slot != nil {
+	for _, held := range o.slots {
+		// It is assigned, or zeroed with the struct around it.
+		if slices.ContainsFunc(contents, func(x fact) bool { return x.at == held.in || x.obj == nil && held.in.startsWith(x.at) }) {
 			if w.slots == nil {
 				w.slots = map[path]*slot{}
 			}
-			w.slots[x.at] = held.slot
+			w.slots[held.in] = held.slot
 		}
+	}
+	for i, x := range contents {
 		switch {
 		case !x.isStalePooled():
 		case isCounted(), x.obj.isInMemory() && !x.obj.isInput, x.obj.kind == backing && x.obj.parent == o:
 			w.contents[i].stale, w.contents[i].guards = nil, nil
 		default:
-			w.contents[i].guards = f.exitGuards(x.guards, false, func(e exit) (guards, bool) {
+			w.contents[i].guards = f.exitGuards(*x.stale, x.guards, false, func(e exit) (guards, bool) {
 				held := e.state.memory[o]
 				if i := slices.IndexFunc(held, func(y fact) bool { return compareFacts(x, y) == 0 }); i >= 0 {
 					return held[i].guards, true
@@ -166,11 +172,13 @@ func (f *function) outline(o *object, contents value) value {
 
 // exitGuards returns those conditions of a release that are about parameters, and what the results are whenever it
 // has been made, so that a caller who tests them may go on using the memory. madeBefore says if it has at an exit.
-func (f *function) exitGuards(own guards, isCertain bool, madeBefore func(exit) (guards, bool)) guards {
+func (f *function) exitGuards(why cause, own guards, isCertain bool, madeBefore func(exit) (guards, bool)) guards {
 	all := slices.Clip(own.without(func(g guard) bool { _, isParam := g.subject.(*ir.Parameter); return !isParam }))
 	if isCertain {
 		return all
 	}
+	// An error that is returned after a release is taken to be a failure, unless the release is made whatever happens.
+	isRegardless := why.isAlways && !slices.ContainsFunc(f.exits, func(e exit) bool { return !why.through.Block().Dominates(e.at.Block()) })
 	for i := range f.fn.Signature.Results().Len() {
 		seen := map[bool]bool{}
 		for _, e := range f.exits {
@@ -180,7 +188,7 @@ func (f *function) exitGuards(own guards, isCertain bool, madeBefore func(exit) 
 			}
 			v := returned(e.at, i)
 			truth, ok := f.truthOf(v, slices.Concat(known, f.blockGuards(e.at.Block())))
-			if !ok && isError(v.Type()) {
+			if !ok && isError(v.Type()) && !isRegardless {
 				truth, ok = true, true
 			}
 			if seen[truth] = true; !ok {

@@ -126,7 +126,7 @@ func (a *application) translateFact(theirs fact) value {
 			if theirs.isStalePooled() && !theirs.obj.isInput && x.obj != nil && x.stale == nil && !x.obj.isInput && !a.k.isGuess {
 				if guards, isPossible := a.translateGuards(theirs.guards); isPossible {
 					why := *theirs.stale
-					why.through = a.at
+					why.through, why.isAlways = a.at, false
 					x.stale, x.guards = &why, guards
 				}
 			}

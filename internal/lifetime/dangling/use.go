@@ -8,6 +8,7 @@ import (
 
 	"github.com/zeroalloc/zeroalloc/internal/finding"
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/scratch"
+	"github.com/zeroalloc/zeroalloc/internal/load/source"
 )
 
 // A read is a use of an object that the caller can name.
@@ -122,6 +123,9 @@ func (f *function) reportStale(facts value, r read, where ir.Instruction) {
 		if x.stale == nil || f.isReplay && x.stale.isOfArena() && r.obj.scratchPlace() == nil { // that is an escape
 			continue
 		}
+		if f.isFlagged(x.stale, r.at) || f.isFlagged(x.stale, where) {
+			continue
+		}
 		if !f.list.CanHold(where) {
 			where = x.stale.through
 		}
@@ -135,6 +139,57 @@ func (f *function) reportStale(facts value, r read, where ir.Instruction) {
 			return y
 		})
 	}
+}
+
+// isFlagged reports whether a use is under a test of a flag or a count, to which the callee that put the memory back
+// gives a constant value. That is how a second Close does nothing, and how a list with a count is dropped.
+func (f *function) isFlagged(why *cause, use ir.Instruction) bool {
+	call, ok := why.through.(ir.CallInstruction)
+	if !ok || why.isOfArena() || why.through == why.call || use == nil || use.Block() == nil {
+		return false
+	}
+	releasers := []*ir.Function{why.call.Parent()}
+	if callee := call.Common().StaticCallee(); callee != nil && f.Program.Source.Body(callee) != nil {
+		releasers = append(releasers, f.Program.Source.Body(callee))
+	}
+	isSet := func(v ir.Value) bool {
+		load, ok := v.(*ir.Load)
+		if !ok || isTracked(load.Type()) {
+			return false
+		}
+		key, ok := variableKey(load.X)
+		return ok && slices.ContainsFunc(releasers, func(fn *ir.Function) bool { return fn != f.fn && setsConstant(fn, key) })
+	}
+	for b := use.Block(); b.Idom() != nil; b = b.Idom() {
+		branch, ok := b.Idom().Control().(*ir.If)
+		if ok && slices.Contains(b.Preds, b.Idom()) && !slices.ContainsFunc(b.Preds, func(pred *ir.BasicBlock) bool { return pred != b.Idom() && !b.Dominates(pred) }) {
+			if isSet(branch.Cond) || slices.ContainsFunc(operandsOf(branch.Cond), isSet) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func operandsOf(cond ir.Value) []ir.Value {
+	switch cond := cond.(type) {
+	case *ir.UnOp:
+		return []ir.Value{cond.X}
+	case *ir.BinOp:
+		return []ir.Value{cond.X, cond.Y}
+	}
+	return nil
+}
+
+func setsConstant(fn *ir.Function, key string) bool {
+	for instr := range source.Instructions(fn) {
+		if store, ok := instr.(*ir.Store); ok && isConstant(store.Val) {
+			if other, _ := variableKey(store.Addr); other == key {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (f *function) report(x fact, r read, where ir.Instruction) {

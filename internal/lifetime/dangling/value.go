@@ -18,7 +18,7 @@ type fact struct {
 	isDetached bool // it was loaded from a list that has lost elements since
 
 	stale  *cause
-	guards guards // hold on every path on which it is stale
+	guards guards // hold on every path on which it is stale; if it is not, on which it is so
 
 	marks uint64 // made before the arena memory was taken
 	age   int    // turns of its rotation since then
@@ -108,6 +108,39 @@ func (v value) only(keep func(fact) bool) value {
 
 func (v value) uncertain() value {
 	return v.changed(func(x fact) fact { x.maybe = true; return x })
+}
+
+// under returns v as it is on the paths where some guards hold. A release on the others does not concern it.
+func (v value) under(known guards) value {
+	return v.changed(func(x fact) fact {
+		if x.mayBecomeStale() {
+			all := slices.Concat(x.guards, known.without(func(g guard) bool { return slices.Contains(x.guards, g) }))
+			x.guards = all[:min(len(all), maxGuards)]
+		}
+		return x
+	})
+}
+
+// mayBecomeStale reports whether x is live, and is or leads to pooled memory.
+func (x fact) mayBecomeStale() bool {
+	o := x.obj
+	if o != nil && o.kind == backing {
+		o = o.parent
+	}
+	return x.stale == nil && o != nil && (o.mayBeReleased() || o.holdsFollowed)
+}
+
+// where returns v without the staleness that some guards rule out.
+func (v value) where(known guards) value {
+	if len(known) == 0 {
+		return v
+	}
+	return v.changed(func(x fact) fact {
+		if x.stale != nil && x.guards.contradict(known) {
+			x.stale, x.guards = nil, nil
+		}
+		return x
+	})
 }
 
 // revived returns v without the staleness that has certain causes.

@@ -28,6 +28,8 @@ type Index struct {
 	takers      map[*ir.Function]bool
 	invocations map[*source.Package]map[string][]ir.CallInstruction // by the method's name
 
+	keepers map[*source.Package]map[string]bool // the names of the methods that may keep a slice
+
 	outward map[any]bool                // by key: whether a function releases memory that its caller can see
 	calls   map[ir.CallInstruction]bool // the dynamic calls that may run one that does
 	meets   map[*ir.Function]bool       // the functions that name or call one
@@ -39,7 +41,7 @@ func New(prog *program.Program, graph *callgraph.Graph, places scratch.Vars) *In
 	x := &Index{
 		prog: prog, graph: graph, places: places, compiled: map[*machine.Func]bool{}, takers: map[*ir.Function]bool{},
 		outward: map[any]bool{}, calls: map[ir.CallInstruction]bool{}, meets: map[*ir.Function]bool{},
-		invocations: map[*source.Package]map[string][]ir.CallInstruction{},
+		invocations: map[*source.Package]map[string][]ir.CallInstruction{}, keepers: map[*source.Package]map[string]bool{},
 	}
 	x.surveyPackages()
 	source.Each(x.ArenaUsers(), func(pkg *source.Package) { pkg.Funcs() })
@@ -111,4 +113,31 @@ func (x *Index) IsSpecific(call *ir.CallCommon, within *ir.Function) bool {
 	}
 	pkg := x.prog.Source.Package(call.Method.Pkg().Path())
 	return pkg != nil && !pkg.Standard
+}
+
+// HasKeepingMethod reports whether the package of a function has a method of some name that stores or sends a slice
+// which it is given, as a Write must not.
+func (x *Index) HasKeepingMethod(within *ir.Function, name string) bool {
+	pkg := x.prog.Source.PackageOf(within)
+	if x.keepers[pkg] == nil {
+		x.keepers[pkg] = map[string]bool{}
+		for _, fn := range pkg.Funcs() {
+			if fn.Signature.Recv() != nil && slices.ContainsFunc(fn.Params, func(p *ir.Parameter) bool { return op.IsSlice(p.Type()) && isKept(p) }) {
+				x.keepers[pkg][fn.Object().Name()] = true
+			}
+		}
+	}
+	return x.keepers[pkg][name]
+}
+
+func isKept(v ir.Value) bool {
+	return slices.ContainsFunc(*v.Referrers(), func(use ir.Instruction) bool {
+		switch use := use.(type) {
+		case *ir.Store, *ir.MapUpdate, *ir.Send, *ir.Select, *ir.CompositeValue:
+			return true
+		case *ir.Slice:
+			return isKept(use)
+		}
+		return false
+	})
 }

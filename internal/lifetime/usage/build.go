@@ -46,7 +46,10 @@ func (g *Graph) addInstruction(instr ir.Instruction, operands []*ir.Value) {
 	case *ir.Return:
 		for i, v := range instr.Results {
 			g.send(v, result{instr.Parent(), i})
-			if instr.Parent().Parent() != nil { // the callers of a func literal may be anywhere
+			if instr.Parent().Parent() == nil || !carries(v.Type()) {
+				continue
+			}
+			if _, complete := callsOfLiteral(instr.Parent()); !complete { // its callers may be anywhere
 				g.lose(v)
 			}
 		}

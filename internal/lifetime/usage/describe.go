@@ -30,9 +30,12 @@ func (c *checker) describe(d demand, o *origin) finding.Finding {
 	}
 	if d.kind == finding.NoReset {
 		fault := "nothing resets"
-		if o.resetAtSetUp != nil {
-			fault = "is reset only at set-up, at " + c.list.Line(o.resetAtSetUp)
-		}
+		o.anyAlias(func(o *origin) bool {
+			if o.resetAtSetUp != nil {
+				fault = "is reset only at set-up, at " + c.list.Line(o.resetAtSetUp)
+			}
+			return o.resetAtSetUp != nil
+		})
 		return finding.Finding{
 			Message: fmt.Sprintf("%s takes memory in every frame from the arena made at %s, which %s (hot via %s)", verdict.Quote(d.at), made, fault, c.hot[d.take]),
 			Root:    c.hot[d.take], Chain: chain,

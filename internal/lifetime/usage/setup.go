@@ -1,6 +1,7 @@
 package usage
 
 import (
+	"go/ast"
 	"slices"
 
 	"honnef.co/go/tools/go/ir"
@@ -164,14 +165,29 @@ func (g *Graph) funcMayRunFrame(fn *ir.Function, seen map[*ir.Function]bool) boo
 	})
 }
 
-// callersOf returns the calls of a declared function. They are not complete if an importer that is not in the
-// build may have it, by its name or as a value.
+// callersOf returns the calls of a function. They are not complete if it is a value, or if an importer that is not in
+// the build may name it.
 func (g *Graph) callersOf(fn *ir.Function) (sites []ir.CallInstruction, complete bool) {
 	f := op.Declared(fn)
 	if f == nil {
-		return nil, false
+		return callsOfLiteral(fn)
 	}
 	sites, complete = g.flow.Callers(fn)
 	isValue := slices.ContainsFunc(g.flow.Referrers(fn), func(referrer ir.Instruction) bool { return !op.IsCallOf(referrer, fn) })
 	return sites, complete && !isValue && !(f.Exported() && g.hasHiddenImporters(f.Pkg()))
+}
+
+// callsOfLiteral returns the call of a func literal that is called where it stands.
+func callsOfLiteral(fn *ir.Function) (sites []ir.CallInstruction, complete bool) {
+	if fn.Parent() == nil {
+		return nil, false
+	}
+	for instr := range source.Instructions(fn.Parent()) {
+		if site, ok := instr.(*ir.Call); ok && site.Call.StaticCallee() == fn {
+			if call, ok := site.Source().(*ast.CallExpr); ok && ast.Unparen(call.Fun) == fn.Source() {
+				return []ir.CallInstruction{site}, true
+			}
+		}
+	}
+	return nil, false
 }

@@ -215,3 +215,18 @@ func goodFilledInFixedLoop(w *world, a *arena.Arena) {
 	}
 	w.sum += w.last[0]
 }
+
+//hot:frame
+func goodStructZeroed(w *world, a *arena.Arena) {
+	w.frame.Reset()
+	w.tally.hits = arena.Push(w.frame, w.tally.hits, 1)
+	w.sum += w.tally.hits[0]
+	w.tally = tally{}
+}
+
+//hot:frame
+func badAnotherStructZeroed(w *world, a *arena.Arena) {
+	w.frame.Reset()
+	w.tally.misses = arena.Push(w.frame, w.tally.misses, 1) // want `scratch place misses`
+	w.other = tally{}
+}

@@ -10,6 +10,12 @@ type link struct {
 	spark *spark
 }
 
+type tally struct {
+	count int
+	//hot:scratch
+	hits, misses []int
+}
+
 type world struct {
 	frame, temp, ui *arena.Arena
 	turns           *arena.Rotation
@@ -18,12 +24,13 @@ type world struct {
 	links           *arena.Pool[link]
 	table           *arena.Table[spark]
 
-	sum     int
-	yes, no bool
-	cells   []int
-	current *spark
-	live    []*spark
-	ender   ender
+	tally, other tally
+	sum          int
+	yes, no      bool
+	cells        []int
+	current      *spark
+	live         []*spark
+	ender        ender
 
 	arenas   []*arena.Arena
 	crew     []*worker

@@ -104,3 +104,22 @@ func Start() func(*game) {
 }
 
 var _ = Start()
+
+var byLiteral = func() *arena.Arena {
+	a := small()
+	a.Reset()
+	return a
+}()
+
+//hot:frame
+func badResetByLiteralThatMakesIt(*game) {
+	arena.MakeSlice[int](byLiteral, 8, 8) // want `reset only at set-up`
+}
+
+var byLiteralInFrame = func() *arena.Arena { return small() }()
+
+//hot:frame
+func goodResetByLiteralInFrame(*game) {
+	func() { byLiteralInFrame.Reset() }()
+	arena.MakeSlice[int](byLiteralInFrame, 8, 8)
+}
