@@ -3,6 +3,7 @@ package source
 import (
 	"go/ast"
 	"go/token"
+	"go/types"
 	"slices"
 	"strconv"
 )
@@ -30,8 +31,14 @@ func dropTables(file *ast.File) {
 }
 
 func isLongTable(list *ast.CompositeLit) bool {
-	_, isList := list.Type.(*ast.ArrayType)
-	return isList && len(list.Elts) >= longTable && !slices.ContainsFunc(list.Elts, isComputed)
+	array, isList := list.Type.(*ast.ArrayType)
+	return isList && len(list.Elts) >= longTable && !slices.ContainsFunc(list.Elts, func(e ast.Expr) bool {
+		// An element may repeat its type. With another one it would be converted.
+		if typed, ok := e.(*ast.CompositeLit); ok && typed.Type != nil && types.ExprString(typed.Type) == types.ExprString(array.Elt) {
+			return slices.ContainsFunc(typed.Elts, isComputed)
+		}
+		return isComputed(e)
+	})
 }
 
 func isLiteral(e ast.Expr) bool {
