@@ -9,7 +9,7 @@
 //
 // A long run, a run of some routes that shrinks its first misses, and a second look at one program:
 //
-//	go test ./internal/measure/differential -v -timeout=0 -programs=100000 -routes=all -shrink=0
+//	go test ./internal/measure/differential -v -timeout=0 -run=NoProgram -programs=100000 -shrink=0
 //	go test ./internal/measure/differential -v -programs=1000 -routes=generics,steady -shrink=5
 //	go test ./internal/measure/differential -v -programs=1 -seed=1234 -keep=/tmp/program
 package differential

@@ -113,8 +113,9 @@ func (g *generator) appends() string {
 		"$C", g.number(4, 8, 12, 16),
 		"$X", g.emit(g.choose(interferences, reflectedInterferences)),
 	}
-	// A slice that is filled before each append would double on every call.
-	return "if len(s.Items)+len(s.Other) < 1000 {\n" + g.emit(pick(g, appendForms...), holes...) + "\n}"
+	// A slice that is filled before each append would double on every call. The limit is below steadyRuns, so that
+	// one which gains an element on each run is seen to settle.
+	return "if len(s.Items)+len(s.Other) < 90 {\n" + g.emit(pick(g, appendForms...), holes...) + "\n}"
 }
 
 // interferences come between a guard and its append. Some spend the room that the guard found.
