@@ -18,9 +18,9 @@ import (
 
 const (
 	remedyObject   = "keep the value on the stack or in a field, or take it from an arena.Pool or the frame arena (arena.New)"
-	remedyVariable = "copy the value instead of keeping its address, or keep it in a field that lasts"
-	remedyHuge     = "it is too large for the stack: keep it in a field that lasts, or take it from the frame arena"
-	remedyBox      = "use the concrete type or a type parameter, or put a pointer to lasting memory in the interface"
+	remedyVariable = "copy the value instead of keeping its address, or keep it in a field that is set up once"
+	remedyHuge     = "it is too large for the stack: keep it in a field that is set up once, or take it from the frame arena"
+	remedyBox      = "use the concrete type or a type parameter, or box a pointer to a value that is made once at set-up"
 	remedyClosure  = "make the func value once at set-up, or pass its state as an argument so that it captures nothing"
 	remedyString   = "append to a reused []byte, or build the text in the frame arena (arena.Sprintf, arena.Concat, arena.String)"
 	remedySlice    = "make it once at set-up and reuse it, or take it from the frame arena (arena.MakeSlice); a constant size of up to 64 KiB can stay on the stack"
