@@ -130,7 +130,7 @@ func (a *application) meaningOf(o *object) value {
 		return valueOf(a.marks[o.bit])
 	case o.kind == zeroed:
 		mine := a.made(zeroed, a.at, calleeObject{o, a.turn})
-		mine.fn = o.fn
+		mine.fn, mine.holdsFollowed = o.fn, mine.holdsFollowed || o.fn != nil && o.holdsFollowed
 		return valueOf(mine)
 	}
 	mine := a.fresh(a.at, calleeObject{o, a.turn})

@@ -1,6 +1,7 @@
 package dangling
 
 import (
+	"go/types"
 	"math"
 	"slices"
 
@@ -41,6 +42,9 @@ func (f *function) call(k *call) value {
 	if f.hasHandoff() && f.mayWait(k.common, helperDepth) {
 		f.wait()
 	}
+	if source.Builtin(k.common) == "" {
+		defer f.makeRefills(f.refillsBy(k))
+	}
 	callee, _ := k.callee.certain()
 	switch {
 	case source.Builtin(k.common) != "":
@@ -51,6 +55,11 @@ func (f *function) call(k *call) value {
 		container := valueOf(callee.obj.parent)
 		f.runCallbacks(k, f.anyItem(k.at, container, mapKeys), f.anyItem(k.at, container, anyElement))
 		return null
+	}
+	if f.Reach.IsOwn(f.fn) {
+		f.useFacts(k.callee, read{at: k.at, isCall: true}, k.at)
+	}
+	switch {
 	case f.Reach.IsNearArena(f.fn),
 		f.mayShareView(k),
 		f.Reach.IsOwn(f.fn) && k.hasStaleArgument(),
@@ -71,8 +80,14 @@ func (f *function) callFunc(k *call, fn *ir.Function) value {
 	switch isLiteral := fn.Parent() != nil || source.IsWrapper(fn); {
 	case f.matters(fn):
 		v.watchesInputs, limit = isLiteral && limit >= largeHelper, anySize
+	case f.isReleasing && returnsIterator(fn): // the body of a loop over it may release
+		v.watchesInputs, limit = true, max(limit, smallHelper)
+		v.depth = max(f.depth-1, 0)
 	case limit > 0 && f.depth > 0:
 		v.depth, v.watchesInputs, v.readsGlobals = f.depth-1, true, f.Reach.IsOwn(fn) && f.hasStaleGlobal()
+		if isLiteral { // an iterator and the body of its loop are part of the function that has the loop
+			v.depth = f.depth
+		}
 	default:
 		return f.skip(k)
 	}
@@ -122,6 +137,15 @@ func returnsArena(fn *ir.Function) bool {
 	return results.Len() > 0 && (op.IsArena(results.At(0).Type()) || isToken(results.At(0).Type()))
 }
 
+func returnsIterator(fn *ir.Function) bool {
+	results := fn.Signature.Results()
+	if results.Len() != 1 {
+		return false
+	}
+	seq, ok := results.At(0).Type().Underlying().(*types.Signature)
+	return ok && seq.Results().Len() == 0 && seq.Params().Len() == 1 && typeid.IsFunc(seq.Params().At(0).Type())
+}
+
 // The sizes of the functions that neither take nor release, and are followed, in instructions.
 const (
 	smallHelper = 40  // an accessor of something that holds pooled memory
@@ -132,7 +156,7 @@ const (
 // sizeWorthFollowing returns how large a function that neither takes nor releases may be, if it is to be told from
 // one that reads all its arguments and returns none of them.
 func (f *function) sizeWorthFollowing(k *call, fn *ir.Function) (limit int) {
-	mayShare := f.Reach.IsOwn(fn) || canBeView(fn.Signature.Results())
+	mayShare := f.Reach.IsOwn(fn) || fn.Parent() != nil || canBeView(fn.Signature.Results())
 	for _, operand := range append(slices.Clip(k.args), k.callee) {
 		for _, x := range operand {
 			switch o := x.obj; {

@@ -183,8 +183,9 @@ func (f *function) reslice(v *ir.Slice) {
 // detachElements marks the pointers that were loaded from a list as no longer in it. What was put back from under
 // an element may have gone with it.
 func (f *function) detachElements(list *object) {
+	isDraining := f.isDraining() // they are all released at its end, or none is
 	f.change(func(x fact) fact {
-		x.isDetached = x.isDetached || x.obj != nil && x.obj.kind == found && x.obj.parent == list && x.stale == nil
+		x.isDetached = x.isDetached || !isDraining && x.obj != nil && x.obj.kind == found && x.obj.parent == list && x.stale == nil
 		return x
 	})
 	for o, held := range f.memory {

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"sync"
 
 	"honnef.co/go/tools/go/ir"
 
@@ -33,13 +34,15 @@ type function struct {
 	lastUse              map[ir.Value]int // by the order of blocks
 	fills                map[*scratch.Var][]*ir.BasicBlock
 	flags                map[string][]ir.Instruction // the loads and stores of booleans, by variableKey
+	counts               func() []*ir.BasicBlock     // its countTests
+	refills              []refill
 	markCount            int
 	hasReleased          bool
 	releasesList         bool // it puts back all of a list, so any pointer that a call returns may be pooled
 	isIncomplete         bool // the run has learnt something that matters to the code that it had passed
 
 	isFinal     bool // the states have settled, so uses are reported and recorded
-	isElsewhere bool // a goroutine is being run, whose uses are only reported
+	isElsewhere bool // a goroutine or a possible callee is being run, whose uses are only reported
 	isReplay    bool
 	reads       []read
 	exits       []exit
@@ -47,6 +50,7 @@ type function struct {
 
 func (a *analysis) newFunction(v variant) *function {
 	f := &function{analysis: a, variant: v, objects: map[identity]*object{}, lastUse: map[ir.Value]int{}, fills: map[*scratch.Var][]*ir.BasicBlock{}, isReleasing: a.Reach.MeetsRelease(v.fn)}
+	f.counts = sync.OnceValue(func() []*ir.BasicBlock { return a.countTests(v.fn, countDepth, false) })
 	f.order = make([]int, len(v.fn.Blocks))
 	seen := make([]bool, len(v.fn.Blocks))
 	var visit func(*ir.BasicBlock)
@@ -186,6 +190,7 @@ func (f *function) cross(end *state, from, to *ir.BasicBlock) *state {
 			f.remove(f.value(add.Call.Args[0]), received)
 		}
 	}
+	f.passRefills(from, to)
 	f.leaveLoops(from, to)
 	edge, order := slices.Index(to.Preds, from), f.order[to.Index]
 	// A cursor has its first value only in a loop's first turn, before the loop has released anything through it.
@@ -218,6 +223,12 @@ func (f *function) cross(end *state, from, to *ir.BasicBlock) *state {
 				delete(f.values, v)
 			}
 		}
+		f.change(func(x fact) fact { // a loop that goes on has a reference left
+			if x.stale != nil && f.countTestBefore(x.stale) != nil && to.Dominates(f.countTestBefore(x.stale)) && !x.obj.isUnder(0) {
+				x.stale, x.guards = nil, nil
+			}
+			return x
+		})
 		f.forget(order)
 		f.note(isFirstTurn.not())
 	}

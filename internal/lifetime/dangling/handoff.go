@@ -135,7 +135,7 @@ func (f *function) enterCase(b *ir.BasicBlock) {
 // checkHandoffs reports what other goroutines may still use of the memory that a Put has just released.
 func (f *function) checkHandoffs(r release) {
 	for _, o := range written(f.state) {
-		if o.kind != handoff || f.memory[o] == nil || f.testsCount(f.fn, countDepth, false) {
+		if o.kind != handoff || f.memory[o] == nil || f.testsCount() {
 			continue
 		}
 		operands, now := f.memory[o], f.state

@@ -122,6 +122,9 @@ func (f *function) evaluate(v ir.Value) value {
 	case *ir.FieldAddr:
 		return f.value(v.X).offset(field(v.Field))
 	case *ir.IndexAddr:
+		if f.isReleasing && drainOf(v) != nil {
+			return f.value(v.X).offset(f.index(v))
+		}
 		return f.value(v.X).offset(f.index(v.Index))
 	case *ir.Field:
 		return f.get(f.value(v.X), field(v.Field))

@@ -13,7 +13,7 @@ import (
 // callLibrary runs the functions of the standard library whose source does not tell what they do with pointers.
 func (f *function) callLibrary(k *call, fn *ir.Function) (results value, ok bool) {
 	declared := op.Declared(fn)
-	if declared == nil || declared.Pkg() == nil || !slices.Contains([]string{"sync", "sync/atomic", "maps"}, declared.Pkg().Path()) ||
+	if declared == nil || declared.Pkg() == nil || !slices.Contains([]string{"sync", "sync/atomic", "maps", "bufio"}, declared.Pkg().Path()) ||
 		k.isCallback || k.common.StaticCallee() != fn {
 		return nil, false
 	}
@@ -32,6 +32,19 @@ func (f *function) callLibrary(k *call, fn *ir.Function) (results value, ok bool
 		f.add(k.args[0], anyElement, k.args[2])
 	case "sync.Map.Load":
 		results = f.inTuple(k.at, true, 0, f.anyItem(k.at, k.args[0], anyElement))
+	case "bufio.Scanner.Buffer":
+		f.add(k.args[0], anyElement, k.args[1])
+	case "bufio.Scanner.Scan", "bufio.Scanner.Bytes", "bufio.Scanner.Text", "bufio.Scanner.Split", "bufio.Scanner.Err":
+		buffer := f.load(k.args[0].offset(anyElement), nil).only(func(x fact) bool { return f.isFollowed(x) && !x.obj.in.hasAny() })
+		if len(buffer) == 0 {
+			return nil, false
+		}
+		switch results = valueOf(f.fresh(k.at, nil)); declared.Name() {
+		case "Bytes":
+			results = f.join(buffer.uncertain(), results)
+		case "Scan", "Text":
+			f.useFacts(buffer, read{at: k.at}, k.at)
+		}
 	case "maps.Clone":
 		results = valueOf(f.fresh(k.at, nil))
 		for _, in := range []path{anyElement, mapKeys} {

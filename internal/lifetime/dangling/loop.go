@@ -17,9 +17,11 @@ type loop struct {
 	header, test *ir.BasicBlock // the second successor of test is the way out
 	isWhole      bool           // it visits every element
 	isFixed      bool           // its start and bound are constants
+	drained      ir.Value       // the list, if it pops that until it is empty
 
 	releases     []release
 	replacements []replacement
+	fields       []elementField // that it assigns
 }
 
 // loopOver returns the loop that an index or a map's iterator belongs to, or nil.
@@ -29,6 +31,9 @@ func loopOver(index ir.Value) *loop {
 			return &loop{header: next.Block(), test: next.Block(), isWhole: true}
 		}
 		return nil
+	}
+	if element, ok := index.(*ir.IndexAddr); ok {
+		return drainOf(element)
 	}
 	counter, first := addend(index)
 	phi, ok := counter.(*ir.Phi)
@@ -60,6 +65,40 @@ func loopOver(index ir.Value) *loop {
 		}
 	}
 	return nil
+}
+
+// drainOf returns the loop that runs until a list is empty, and takes an element from one end of it in each turn.
+func drainOf(element *ir.IndexAddr) *loop {
+	if last, n := addend(element.Index); element.Block().SCC == nil || (last != nil || n != 0) && (lengthOperand(last) == nil || n != -1) {
+		return nil
+	}
+	for header := element.Block().Idom(); header != nil && header.SCC == element.Block().SCC; header = header.Idom() {
+		branch, ok := header.Control().(*ir.If)
+		if !ok || !slices.ContainsFunc(header.Preds, header.Dominates) {
+			continue
+		}
+		test, ok := branch.Cond.(*ir.BinOp)
+		if ok && (test.Op == token.GTR || test.Op == token.NEQ) && source.IsZero(test.Y) && header.Succs[0].Dominates(element.Block()) {
+			if list := lengthOperand(test.X); list == element.X || isLoadOfSame(list, element.X) {
+				return &loop{header: header, test: header, isWhole: true, drained: list}
+			}
+		}
+	}
+	return nil
+}
+
+func isLoadOfSame(a, b ir.Value) bool {
+	x, isLoad := a.(*ir.Load)
+	y, isOtherLoad := b.(*ir.Load)
+	return isLoad && isOtherLoad && isSamePlace(x.X, y.X)
+}
+
+// isDraining reports whether the block at hand is in a loop that pops all of a list, which it cannot break out of.
+func (f *function) isDraining() bool {
+	return slices.ContainsFunc(f.indexes, func(i index) bool {
+		l := i.loop
+		return l != nil && l.drained != nil && i.value.(ir.Instruction).Block().Dominates(f.block) && l.runsInEachTurn(f.block) && len(l.test.Succs[1].Preds) == 1
+	})
 }
 
 // addend splits v into a value, which is nil if v is constant, and an integer that is added to it.
@@ -155,11 +194,21 @@ func (f *function) leaveLoops(from, to *ir.BasicBlock) {
 			continue
 		}
 		f.block = l.header.Idom()
+		list := valueOf
+		if l.drained != nil { // which has another name in each turn
+			list = func(*object) value { return f.value(l.drained) }
+		}
 		for _, r := range l.releases {
 			r.guards, r.isCertain = f.blockGuards(f.block), true
-			for _, each := range f.forAll(r, f.instances(r.target, r.step, valueOf)) {
+			for _, each := range f.forAll(r, f.instances(r.target, r.step, list)) {
 				f.release(each)
 			}
+		}
+		if l.drained != nil && len(l.releases) > 0 {
+			f.remove(f.value(l.drained), edited)
+		}
+		for _, e := range l.fields {
+			f.fillElements(l, e)
 		}
 		for _, r := range l.replacements {
 			if !r.isFollowed {

@@ -30,7 +30,7 @@ func (f *function) load(addr value, slot *slot) (loaded value) {
 		if x.at != "" || x.obj == nil || x.obj.kind == backing {
 			continue
 		}
-		part := f.readElement(x).where(x.guards)
+		part := f.readField(x).where(x.guards)
 		if x.maybe {
 			part = part.uncertain()
 		}
@@ -100,9 +100,10 @@ func (f *function) store(addr, v value) {
 		x.obj.holdsFollowed = x.obj.holdsFollowed || slices.ContainsFunc(v, func(y fact) bool {
 			return y.isArenaMemory() || f.isFollowed(y) && (!x.obj.isInput || x.in.general().hasAny() && !y.obj.isInput)
 		})
-		if slices.ContainsFunc(v, fact.isStalePooled) {
+		if slices.ContainsFunc(v, func(y fact) bool { return y.isStalePooled() || y.obj != nil && y.obj.fn != nil && y.obj.holdsFollowed }) {
 			x.obj.noteStaleContents()
 		}
+		f.noteFieldStore(x, v)
 		stored := v
 		if x.maybe && !x.in.general().hasAny() { // what is stored may depend on which object it is
 			stored = v.withUnsure(true)

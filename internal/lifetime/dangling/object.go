@@ -160,7 +160,7 @@ func (f *function) anyOf(o *object) *object {
 	return f.part(found, f.anyOf(o.parent), in)
 }
 
-// An index is a variable one, or the iterator of a map.
+// An index is a variable one, the iterator of a map, or the address of the element that a loop pops.
 type index struct {
 	value ir.Value
 	loop  *loop // that counts it, or nil

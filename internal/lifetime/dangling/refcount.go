@@ -16,40 +16,94 @@ import (
 // countDepth is how many calls deep the counting may be.
 const countDepth = 2
 
-// testsCount reports whether a function branches on an integer in memory that it counts down. What it releases on
-// only some paths is then taken to wait for the last reference, which a caller who goes on using it still has.
-func (a *analysis) testsCount(fn *ir.Function, depth int, inResults bool) bool {
+// testsCount reports whether a function branches on an integer in memory that it counts down, or up to another field
+// of its struct. What it releases on only some paths is then taken to wait for the last reference, which a caller who
+// goes on using it still has.
+func (f *function) testsCount() bool { return len(f.counts()) > 0 }
+
+// countTests returns the blocks that end in such a test.
+func (a *analysis) countTests(fn *ir.Function, depth int, inResults bool) (tests []*ir.BasicBlock) {
 	counter := counter{analysis: a, depth: depth, seen: map[ir.Value]bool{}}
 	for instr := range source.Instructions(fn) {
 		counter.note(instr)
 	}
 	for _, b := range fn.Blocks {
+		isTest := false
 		switch exit := b.Control().(type) {
 		case *ir.If:
-			if counter.decides(exit.Cond) {
-				return true
-			}
+			isTest = counter.decides(exit.Cond)
 		case *ir.ConstantSwitch:
-			if counter.decides(exit.Tag) {
-				return true
-			}
+			isTest = counter.decides(exit.Tag)
 		case *ir.Return:
 			for i := range exit.Results {
-				if inResults && counter.decides(returned(exit, i)) {
-					return true
-				}
+				isTest = isTest || inResults && counter.decides(returned(exit, i))
 			}
 		}
+		if isTest {
+			tests = append(tests, b)
+		}
 	}
-	return false
+	return tests
 }
 
-// A counter finds the values of a function that depend on what it counts down.
+// countTestBefore returns the test of a count, in the function at hand, on one side of which a Put is made, or nil.
+func (f *function) countTestBefore(why *cause) *ir.BasicBlock {
+	if why.isOfArena() || why.through.Parent() != f.fn {
+		return nil
+	}
+	for b := why.through.Block(); b != nil; b = b.Idom() {
+		if len(b.Preds) == 1 && slices.Contains(f.counts(), b.Preds[0]) {
+			return b.Preds[0]
+		}
+	}
+	return nil
+}
+
+// isCountedAgain reports whether a use lies between the test of a count that may have put the memory back, and
+// another. The function then has a reference left to drop.
+func (f *function) isCountedAgain(why *cause) bool {
+	test := f.countTestBefore(why)
+	return test != nil && !why.through.Block().Dominates(f.block) && slices.ContainsFunc(f.counts(), func(later *ir.BasicBlock) bool {
+		return later != test && f.block.Dominates(later) && countOf(later) == countOf(test)
+	})
+}
+
+// countOf returns what tells the count that a block tests from the function's others, if it is a field.
+func countOf(test *ir.BasicBlock) string {
+	for _, operand := range operandsOf(*test.Control().Operands(nil)[0]) {
+		if selected := fieldRead(operand); selected != nil {
+			key, _ := variableKey(selected)
+			return key
+		}
+	}
+	return ""
+}
+
+// fieldRead returns the field whose value or length v is, or nil.
+func fieldRead(v ir.Value) *ir.FieldAddr {
+	switch v := v.(type) {
+	case *ir.Load:
+		selected, _ := v.X.(*ir.FieldAddr)
+		return selected
+	case *ir.Convert:
+		return fieldRead(v.X)
+	case *ir.Call:
+		if atomicName(&v.Call) != "" {
+			selected, _ := v.Call.Args[0].(*ir.FieldAddr)
+			return selected
+		}
+		return fieldRead(lengthOperand(v))
+	}
+	return nil
+}
+
+// A counter finds the values of a function that depend on what it counts.
 type counter struct {
 	*analysis
 	depth   int
-	counted []any // by counterKey, and the lowered values
-	seen    map[ir.Value]bool
+	counted []any             // by counterKey, and the lowered values
+	raised  []any             // by counterKey
+	seen    map[ir.Value]bool // whether each decides
 }
 
 // counterKey returns the field or package variable that an address is of, or else its type.
@@ -74,6 +128,8 @@ func (c *counter) note(instr ir.Instruction) {
 	lowered := func(where, v ir.Value) {
 		if _, n := addend(v); (n == -1 || isNamedForReferences(where)) && !isConstant(v) {
 			c.counted = append(c.counted, counterKey(where), v)
+		} else if n == 1 && !isConstant(v) {
+			c.raised = append(c.raised, counterKey(where))
 		}
 	}
 	switch instr := instr.(type) {
@@ -89,6 +145,8 @@ func (c *counter) note(instr ir.Instruction) {
 		case strings.HasPrefix(name, "Add"):
 			if n, ok := integer(args[1]); !ok || n != 1 {
 				c.counted = append(c.counted, counterKey(args[0]), instr)
+			} else {
+				c.raised = append(c.raised, counterKey(args[0]))
 			}
 		case strings.HasPrefix(name, "CompareAndSwap"):
 			lowered(args[0], args[2])
@@ -116,11 +174,25 @@ func atomicName(call *ir.CallCommon) string {
 }
 
 func (c *counter) decides(v ir.Value) bool {
-	if c.seen[v] {
+	if _, ok := c.seen[v]; !ok {
+		c.seen[v] = false
+		c.seen[v] = c.dependsOnCount(v)
+	}
+	return c.seen[v]
+}
+
+// reachesTotal reports whether v compares a field that is counted up with one beside it that is not.
+func (c *counter) reachesTotal(v ir.Value) bool {
+	test, ok := v.(*ir.BinOp)
+	if !ok || len(c.raised) == 0 || !isBool(v.Type()) {
 		return false
 	}
-	c.seen[v] = true
-	if slices.Contains(c.counted, any(v)) {
+	x, y := fieldRead(test.X), fieldRead(test.Y)
+	return x != nil && y != nil && isSamePlace(x.X, y.X) && slices.Contains(c.raised, counterKey(x)) != slices.Contains(c.raised, counterKey(y))
+}
+
+func (c *counter) dependsOnCount(v ir.Value) bool {
+	if slices.Contains(c.counted, any(v)) || c.reachesTotal(v) {
 		return true
 	}
 	switch v := v.(type) {
@@ -148,5 +220,5 @@ func (c *counter) callCounts(call *ir.Call) bool {
 		return false
 	}
 	body := c.Program.Source.Body(callee)
-	return body != nil && c.testsCount(body, c.depth-1, true)
+	return body != nil && len(c.countTests(body, c.depth-1, true)) > 0
 }

@@ -136,7 +136,7 @@ func (f *function) mayKnowOfFill(place *scratch.Var) bool {
 	return false
 }
 
-// isAbout reports whether a value depends only on constants, and on what is in a scratch place or a list
+// isAbout reports whether a value depends only on constants, switches, and what is in a scratch place or a list
 // that was passed. With no place, any pointer or list in memory will do.
 func (f *function) isAbout(v ir.Value, place *scratch.Var, seen map[ir.Value]bool) bool {
 	if seen[v] || place != nil && f.Scratch.Around(v) == place {
@@ -153,7 +153,7 @@ func (f *function) isAbout(v ir.Value, place *scratch.Var, seen map[ir.Value]boo
 		if place == nil {
 			return op.IsPointer(v.Type()) || op.HasElements(v.Type()) || typeid.IsString(v.Type())
 		}
-		return f.Scratch.Around(v.X) == place
+		return f.Scratch.Around(v.X) == place || f.isSwitch(v)
 	case *ir.Call:
 		return (source.Builtin(&v.Call) != "" || op.OfCall(&v.Call) != op.None) && len(v.Call.Args) > 0 && operandIs(&v.Call.Args[0])
 	case *ir.MapLookup:
@@ -164,6 +164,72 @@ func (f *function) isAbout(v ir.Value, place *scratch.Var, seen map[ir.Value]boo
 		return !slices.ContainsFunc(v.(ir.Instruction).Operands(nil), func(operand *ir.Value) bool { return !operandIs(operand) })
 	}
 	return false
+}
+
+// isSwitch reports whether a load is the only test of an unexported flag, which is set in literals and by functions
+// that do nothing but flip it. Nothing then ties it to what a frame has filled.
+func (f *function) isSwitch(load *ir.Load) bool {
+	selected, ok := load.X.(*ir.FieldAddr)
+	if !ok || !isBool(load.Type()) || typeid.Struct(selected.X.Type()) == nil {
+		return false
+	}
+	flag := typeid.Struct(selected.X.Type()).Field(selected.Field).Origin()
+	pkg := f.Program.Source.PackageOf(f.fn)
+	if flag.Exported() || pkg == nil {
+		return false
+	}
+	isFlag := func(v ir.Value) bool {
+		other, ok := v.(*ir.FieldAddr)
+		return ok && typeid.Struct(other.X.Type()) != nil && typeid.Struct(other.X.Type()).Field(other.Field).Origin() == flag
+	}
+	for _, fn := range pkg.Funcs() {
+		for instr := range source.Instructions(fn) {
+			switch instr := instr.(type) {
+			case *ir.FieldAddr:
+				if instr != selected && isFlag(instr) && !isSetInLiteral(instr) && !onlyFlips(fn, isFlag) {
+					return false
+				}
+			case *ir.CompositeValue:
+				if s := typeid.Struct(instr.Type()); s != nil && selected.Field < s.NumFields() && s.Field(selected.Field).Origin() == flag && !isConstant(instr.Values[selected.Field]) {
+					return false
+				}
+			case *ir.Field:
+				if s := typeid.Struct(instr.X.Type()); s == nil || s.Field(instr.Field).Origin() == flag {
+					return false
+				}
+			}
+		}
+	}
+	return true
+}
+
+// isSetInLiteral reports whether an address is only that of a constant in a new struct.
+func isSetInLiteral(addr *ir.FieldAddr) bool {
+	_, isNew := addr.X.(*ir.Alloc)
+	return isNew && !slices.ContainsFunc(*addr.Referrers(), func(use ir.Instruction) bool {
+		store, ok := use.(*ir.Store)
+		return !ok || !isConstant(store.Val)
+	})
+}
+
+// onlyFlips reports whether a function does nothing but negate a flag.
+func onlyFlips(fn *ir.Function, isFlag func(ir.Value) bool) bool {
+	flips := false
+	for instr := range source.Instructions(fn) {
+		switch instr := instr.(type) {
+		case *ir.Store:
+			if _, flips = instr.Val.(*ir.UnOp); !flips || !isFlag(instr.Addr) {
+				return false
+			}
+		case *ir.Load:
+			if !isFlag(instr.X) {
+				return false
+			}
+		case ir.CallInstruction, *ir.If:
+			return false
+		}
+	}
+	return flips
 }
 
 // isFrame reports whether a function is marked or calls one that is, and so is taken to run again and again.

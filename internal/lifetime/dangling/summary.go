@@ -2,7 +2,6 @@ package dangling
 
 import (
 	"slices"
-	"sync"
 
 	"honnef.co/go/tools/go/ir"
 
@@ -83,9 +82,8 @@ func (f *function) summarize() *summary {
 	for result := range f.fn.Signature.Results().Variables() {
 		s.mayRefuse = s.mayRefuse || len(f.exits) > 1 && isOutcomeType(result.Type())
 	}
-	isCounted := sync.OnceValue(func() bool { return f.testsCount(f.fn, countDepth, false) })
 	for _, rel := range end.done {
-		if !rel.isCertain && !rel.isOfArena() && isCounted() {
+		if !rel.isCertain && !rel.isOfArena() && f.testsCount() {
 			continue
 		}
 		rel.guards = f.exitGuards(rel.cause, rel.guards, rel.isCertain, func(e exit) (guards, bool) {
@@ -123,7 +121,7 @@ func (f *function) summarize() *summary {
 		}
 	}
 	for ; len(pending) > 0 && len(s.writes) < limit; pending = pending[1:] {
-		w := f.newWrite(pending[0], f.outline(pending[0], end.memory[pending[0]]), isCounted)
+		w := f.newWrite(pending[0], f.outline(pending[0], end.memory[pending[0]]))
 		s.writes = append(s.writes, w)
 		for _, x := range w.contents {
 			expose(x.obj)
@@ -132,7 +130,7 @@ func (f *function) summarize() *summary {
 	return s
 }
 
-func (f *function) newWrite(o *object, contents value, isCounted func() bool) write {
+func (f *function) newWrite(o *object, contents value) write {
 	w := write{to: o, contents: slices.Clone(contents)}
 	for _, held := range o.slots {
 		// It is assigned, or zeroed with the struct around it.
@@ -146,7 +144,7 @@ func (f *function) newWrite(o *object, contents value, isCounted func() bool) wr
 	for i, x := range contents {
 		switch {
 		case !x.isStalePooled():
-		case isCounted(), x.obj.isInMemory() && !x.obj.isInput, x.obj.kind == backing && x.obj.parent == o:
+		case f.testsCount(), x.obj.isInMemory() && !x.obj.isInput, x.obj.kind == backing && x.obj.parent == o:
 			w.contents[i].stale, w.contents[i].guards = nil, nil
 		default:
 			w.contents[i].guards = f.exitGuards(*x.stale, x.guards, false, func(e exit) (guards, bool) {

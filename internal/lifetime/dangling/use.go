@@ -19,6 +19,7 @@ type read struct {
 	after     *release       // a release of an arena that may come first, or nil
 	isPut     bool
 	isDeep    bool // it may read what the object holds, too
+	isCall    bool // it is a func value, and is called
 	isCertain bool // the function has not put anything else in its place
 
 	// Of a scratch place: some paths fill it first, and the read is under a condition that could tell which.
@@ -59,8 +60,25 @@ func (f *function) withHeld(v value) value {
 }
 
 func (f *function) useFacts(facts value, r read, where ir.Instruction) {
+	if r.isCall {
+		f.runClosures(facts, where)
+	}
 	f.reportStale(facts, r, where)
 	f.record(facts, r, where, f.done)
+}
+
+// runClosures reports the stale memory that is read by the closures which a func value may be.
+func (f *function) runClosures(callee value, at ir.Instruction) {
+	for _, x := range callee {
+		if !f.isFinal || f.isElsewhere || x.obj == nil || x.obj.fn == nil || !x.obj.holdsFollowed || x.isUnsure || !f.Reach.IsOwn(x.obj.fn) {
+			continue
+		}
+		if s := f.summaryOf(variant{fn: x.obj.fn, depth: helperDepth, watchesInputs: true}); s != nil {
+			f.isElsewhere = true
+			f.newApplication(&call{common: new(ir.CallCommon), callee: valueOf(x.obj)}, s, at, 0).checkReads()
+			f.isElsewhere = false
+		}
+	}
 }
 
 // record notes a use for the callers, which know whether the memory is stale, or from an arena that some
@@ -73,7 +91,7 @@ func (f *function) record(facts value, r read, where ir.Instruction, earlier []r
 	add := func(after *release) {
 		r.after = after
 		isSame := func(other read) bool {
-			return other.obj == r.obj && other.isDeep == r.isDeep && (!other.mayKnowOfFill || r.mayKnowOfFill) && (other.after == nil) == (after == nil) && (after == nil || after.isLike(*other.after))
+			return other.obj == r.obj && other.isDeep == r.isDeep && other.isCall == r.isCall && (!other.mayKnowOfFill || r.mayKnowOfFill) && (other.after == nil) == (after == nil) && (after == nil || after.isLike(*other.after))
 		}
 		if len(f.reads) < maxReads && !slices.ContainsFunc(f.reads, isSame) {
 			f.reads = append(f.reads, r)
@@ -129,7 +147,7 @@ func (f *function) reportStale(facts value, r read, where ir.Instruction) {
 		if !f.list.CanHold(where) {
 			where = x.stale.through
 		}
-		if f.isFinal && f.list.CanHold(where) {
+		if f.isFinal && f.list.CanHold(where) && !f.isCountedAgain(x.stale) {
 			f.report(x, r, where)
 		}
 		f.change(func(y fact) fact {

@@ -14,6 +14,9 @@ import (
 // it must be from init, main or a function that has just made the arena, and through no loop that can run a frame.
 func (g *Graph) isSetUp(at ir.Instruction, o *origin, seen map[*ir.Function]bool) bool {
 	fn := at.Parent()
+	if closure, ok := at.(*ir.MakeClosure); ok {
+		return isOnlyPassedToOnce(closure)
+	}
 	if _, isCall := at.(ir.CallInstruction); !isCall || seen[fn] || g.prog.Source.IsMarked(fn) {
 		return false
 	}
@@ -32,6 +35,9 @@ func (g *Graph) isSetUp(at ir.Instruction, o *origin, seen map[*ir.Function]bool
 	if fn.Parent() == nil && isEntry(fn) || isMaker {
 		return !g.runsEachFrame(fn)
 	}
+	if referrers := g.flow.Referrers(fn); op.Declared(fn) != nil && !op.Declared(fn).Exported() && len(referrers) == 1 && isOnlyPassedToOnce(referrers[0]) {
+		return !slices.ContainsFunc(sites, func(site ir.CallInstruction) bool { return site.Common().IsInvoke() })
+	}
 	return isPassedToOnce(fn) || complete && len(sites) > 0 && !slices.ContainsFunc(sites, func(site ir.CallInstruction) bool {
 		_, isGo := site.(*ir.Go)
 		return isGo || !g.isSetUp(site, o, seen)
@@ -43,13 +49,24 @@ func isPassedToOnce(literal *ir.Function) bool {
 		return false
 	}
 	for instr := range source.Instructions(literal.Parent()) {
-		if call, ok := instr.(*ir.Call); ok && op.Declared(call.Call.StaticCallee()) != nil && source.Name(call.Call.StaticCallee()) == "sync.Once.Do" {
-			if funcOf(call.Call.Args[1]) == literal {
-				return true
-			}
+		if isOnce(instr) && funcOf(instr.(*ir.Call).Call.Args[1]) == literal {
+			return true
 		}
 	}
 	return false
+}
+
+func isOnce(instr ir.Instruction) bool {
+	call, ok := instr.(*ir.Call)
+	return ok && op.Declared(call.Call.StaticCallee()) != nil && source.Name(call.Call.StaticCallee()) == "sync.Once.Do"
+}
+
+// isOnlyPassedToOnce reports whether the function that an instruction names goes to a sync.Once, and nowhere else.
+func isOnlyPassedToOnce(referrer ir.Instruction) bool {
+	if closure, ok := referrer.(*ir.MakeClosure); ok {
+		return len(*closure.Referrers()) == 1 && isOnce((*closure.Referrers())[0])
+	}
+	return isOnce(referrer)
 }
 
 // returnsFrame reports whether a declared function returns a root, or a func that calls one.

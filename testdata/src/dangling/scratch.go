@@ -230,3 +230,31 @@ func badAnotherStructZeroed(w *world, a *arena.Arena) {
 	w.tally.misses = arena.Push(w.frame, w.tally.misses, 1) // want `scratch place misses`
 	w.other = tally{}
 }
+
+func (w *world) toggle() { w.isHidden = !w.isHidden }
+
+//hot:frame
+func badReadUnderSwitch(w *world, a *arena.Arena) {
+	w.frame.Reset()
+	if w.sum++; w.sum == 1 {
+		w.title = cells(w.frame)
+	}
+	if !w.isHidden {
+		w.sum += w.title[0] // want `scratch place title`
+	}
+}
+
+func (w *world) setHint(has bool) { w.hasHint = has }
+
+//hot:frame
+func goodReadUnderFlagOfFill(w *world, a *arena.Arena) {
+	w.frame.Reset()
+	w.setHint(false)
+	if w.sum++; w.sum == 1 {
+		w.hint = cells(w.frame)
+		w.setHint(true)
+	}
+	if w.hasHint {
+		w.sum += w.hint[0]
+	}
+}

@@ -24,13 +24,14 @@ type world struct {
 	links           *arena.Pool[link]
 	table           *arena.Table[spark]
 
-	tally, other tally
-	sum          int
-	yes, no      bool
-	cells        []int
-	current      *spark
-	live         []*spark
-	ender        ender
+	tally, other      tally
+	sum               int
+	yes, no           bool
+	isHidden, hasHint bool
+	cells             []int
+	current           *spark
+	live              []*spark
+	ender             ender
 
 	arenas   []*arena.Arena
 	crew     []*worker
@@ -43,7 +44,7 @@ type world struct {
 	//hot:scratch
 	newer, older, oldest []int
 	//hot:scratch
-	cached, lazy, shown, optional, events, queue, backlog, spare, menu, last []int
+	cached, lazy, shown, optional, events, queue, backlog, spare, menu, last, title, hint []int
 	//hot:scratch
 	visible, lit []*spark
 	//hot:scratch
@@ -70,7 +71,7 @@ func frames(run func(*world, *arena.Arena)) any {
 	arena.Reserve[*spark](w.frame, 64)
 	for range 4 {
 		run(w, w.frame)
-		w.order, w.shown, w.optional, w.last = nil, nil, nil, nil
+		w.order, w.shown, w.optional, w.last, w.hint = nil, nil, nil, nil, nil
 		clear(w.lit)
 		w.index.Clear()
 		w.frame.Reset()

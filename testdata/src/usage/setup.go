@@ -123,3 +123,34 @@ func goodResetByLiteralInFrame(*game) {
 	func() { byLiteralInFrame.Reset() }()
 	arena.MakeSlice[int](byLiteralInFrame, 8, 8)
 }
+
+var (
+	byOnceValue, byOnceMethod, byOnceAndFrame = small(), lazy{small()}, small()
+	onces                                     [3]sync.Once
+)
+
+type lazy struct{ a *arena.Arena }
+
+func (l *lazy) prepare() { l.a.Reset() }
+
+//hot:frame
+func badResetPassedToOnce(*game) {
+	onces[0].Do(byOnceValue.Reset)
+	arena.MakeSlice[int](byOnceValue, 8, 8) // want `reset only at set-up`
+}
+
+//hot:frame
+func badMethodPassedToOnce(*game) {
+	onces[1].Do(byOnceMethod.prepare)
+	arena.MakeSlice[int](byOnceMethod.a, 8, 8) // want `reset only at set-up`
+}
+
+//hot:frame
+func goodResetByOnceAndFrame(*game) {
+	reset := byOnceAndFrame.Reset
+	onces[2].Do(reset)
+	reset()
+	arena.MakeSlice[int](byOnceAndFrame, 8, 8)
+}
+
+var _ = []func(*game){badResetPassedToOnce, badMethodPassedToOnce, goodResetByOnceAndFrame}
