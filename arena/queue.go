@@ -56,8 +56,8 @@ func (q *Queue[T]) Push(v T) bool {
 		return false
 	}
 	slot.value = v
-	slot.turns.Store(turns + 1)
 	q.producer = following(i, len(q.slots))
+	slot.turns.Store(turns + 1) // last, since the consumer may then pass this end to another goroutine
 	return true
 }
 
@@ -77,8 +77,8 @@ func (q *Queue[T]) Pop() (v T, ok bool) {
 	}
 	v = slot.value
 	setZero(&slot.value)
-	slot.turns.Store(turns + 1)
 	q.consumer = following(i, len(q.slots))
+	slot.turns.Store(turns + 1)
 	return v, true
 }
 

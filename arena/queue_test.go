@@ -84,3 +84,18 @@ func TestQueueBetweenGoroutines(t *testing.T) {
 		}
 	}
 }
+
+// Each goroutine is started only because of what came through the queue, so nothing else orders it after the last.
+func TestQueueHandsOverItsEnds(t *testing.T) {
+	q := arena.NewQueue[int](1)
+	for want := range 100 {
+		go q.Push(want)
+		got, ok := q.Pop()
+		for ; !ok; got, ok = q.Pop() {
+			runtime.Gosched()
+		}
+		if got != want {
+			t.Fatalf("popped %d, want %d", got, want)
+		}
+	}
+}
