@@ -180,7 +180,7 @@ func (t trace) bitsOfArguments(p *ir.Parameter) bool {
 }
 
 // isOpen reports whether an importer outside the build could get at the values of a package: they are the
-// user's, a mark names them, or the user's declarations name a type that may lead to them.
+// user's, a mark names them, the user's declarations name a type that may lead to them, or it shares one.
 func (g *Graph) isOpen(home *source.Package) (open bool) {
 	if g.prog.PackageView || g.Reach().IsClosed() || home.Tier() == source.User {
 		return g.prog.PackageView || !g.Reach().IsClosed()
@@ -209,7 +209,50 @@ func (g *Graph) isOpen(home *source.Package) (open bool) {
 			}
 		}
 	}
-	return open
+	return open || g.isHandedOut(home) || g.usesDefault(home)
+}
+
+// isHandedOut reports whether the user returns a value of a package's type in an interface, or exports one so.
+func (g *Graph) isHandedOut(home *source.Package) bool {
+	handsOut := func(instr ir.Instruction) bool {
+		if store, ok := instr.(*ir.Store); ok {
+			v, ok := store.Addr.(*ir.Global)
+			return ok && token.IsExported(v.Name())
+		}
+		_, ok := instr.(*ir.Return)
+		return ok
+	}
+	return slices.ContainsFunc(g.openUsers(g.dependentsOf(home)), func(idx *index) bool {
+		return slices.ContainsFunc(idx.boxes, func(b box) bool {
+			boxed, ok := b.at.(ir.Value)
+			return ok && isSettable(b.of.Type(), home) && slices.ContainsFunc(*boxed.Referrers(), handsOut)
+		})
+	})
+}
+
+// usesDefault reports whether the user works with a value that a package keeps for all, as log.Print does.
+func (g *Graph) usesDefault(home *source.Package) bool {
+	scope := home.Types().Scope()
+	return slices.ContainsFunc(scope.Names(), func(name string) bool {
+		if v, ok := scope.Lookup(name).(*types.Var); !ok || !isSettable(v.Type(), home) {
+			return false
+		}
+		own, complete := g.open([]*source.Package{home}, spelling(name))
+		name = home.Path + "." + name
+		return !complete || slices.ContainsFunc(g.openUsers(g.dependentsOf(home)), func(user *index) bool {
+			return user.globals[name] != nil || len(own) > 0 && slices.ContainsFunc(own[0].globals[name], func(u use) bool {
+				f, ok := u.at.Parent().Object().(*types.Func)
+				return ok && f.Signature().Recv() == nil && user.funcs[typeid.Func(f)] != nil
+			})
+		})
+	})
+}
+
+// isSettable reports whether t, or what it points to, is a type of a package that has a setter.
+func isSettable(t types.Type, home *source.Package) bool {
+	named, ok := types.Unalias(typeid.Deref(t)).(*types.Named)
+	return ok && named.Obj().Pkg() != nil && named.Obj().Pkg().Path() == home.Path &&
+		slices.ContainsFunc(slices.Collect(named.Methods()), func(m *types.Func) bool { return strings.HasPrefix(m.Name(), "Set") })
 }
 
 // hasOnlyGo reports whether a package, which may be nil, has no assembly or C. The runtime shares memory with

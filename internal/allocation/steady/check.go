@@ -72,7 +72,7 @@ func hasEffect(instr ir.Instruction) bool {
 type cell struct {
 	at    Location
 	from  ir.Value // its address, or its map
-	owner ir.Value // if an accessor reads it: the argument or the variable that it lies in
+	owner ir.Value // if an accessor reads it through a parameter: the argument
 }
 
 // cellOf returns the cell that v is read from, if there is one. With via, v is a value of that call's callee.
@@ -83,10 +83,11 @@ func (f *Func) cellOf(v ir.Value, via *ir.Call) (c cell, ok bool) {
 	switch root := controlflow.Enclosing(c.from).(type) {
 	case *ir.Parameter:
 		c.owner = via.Call.Args[slices.Index(root.Parent().Params, root)]
+		return c, c.at.kind == whole && f.lasts(c.owner).Outlasts()
 	case *ir.Global:
-		c.owner = root
+		return c, c.at.kind == whole
 	}
-	return c, c.owner != nil && c.at.kind == whole && f.lasts(c.owner).Outlasts()
+	return c, false
 }
 
 // isSetBy reports whether a write goes to the cell, and not to the same field of another struct. That of a
@@ -94,8 +95,16 @@ func (f *Func) cellOf(v ir.Value, via *ir.Call) (c cell, ok bool) {
 func (c cell) isSetBy(w write) bool {
 	if w.at != c.at || w.inCallee {
 		return w.at == c.at
-	} else if c.owner != nil {
-		return mayBeSame(controlflow.Enclosing(w.addr), controlflow.Enclosing(c.owner))
+	} else if c.owner == nil {
+		return mayBeSame(w.addr, c.from)
 	}
-	return mayBeSame(w.addr, c.from)
+	to := w.addr
+	for read, ok := c.from.(*ir.FieldAddr); ok; read, ok = read.X.(*ir.FieldAddr) {
+		written, ok := to.(*ir.FieldAddr)
+		if !ok || written.Field != read.Field {
+			return false
+		}
+		to = written.X
+	}
+	return mayBeSame(to, c.owner)
 }

@@ -35,7 +35,8 @@ func asWorkingCopy(v ir.Value) *workingCopy {
 	}
 	c := &workingCopy{from: from, read: read}
 	for _, use := range *variable.Referrers() {
-		if load, ok := use.(*ir.Load); ok && len(*load.Referrers()) == 1 && isStoreAt((*load.Referrers())[0], from, key) {
+		if load, ok := use.(*ir.Load); ok && len(*load.Referrers()) == 1 && isStoreAt((*load.Referrers())[0], from, key) &&
+			!anyBetween(read, load, func(instr ir.Instruction) bool { return changes(instr, from) || changes(instr, key) }) {
 			c.writeBacks = append(c.writeBacks, load)
 		}
 	}
@@ -71,6 +72,17 @@ func isStoreAt(instr ir.Instruction, to, key ir.Value) bool {
 		return key != nil && isSame(instr.Map, to) && isSame(instr.Key, key)
 	}
 	return false
+}
+
+// changes reports whether an instruction stores in a variable that an address or a key is computed from.
+func changes(instr ir.Instruction, v ir.Value) (changed bool) {
+	if store, ok := instr.(*ir.Store); ok {
+		eachOperand(v, func(operand ir.Value) {
+			load, ok := operand.(*ir.Load)
+			changed = changed || ok && isSame(load.X, store.Addr)
+		})
+	}
+	return changed
 }
 
 // keepsChangesAt reports whether all that is done through an address within the copy goes back.

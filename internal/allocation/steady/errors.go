@@ -57,7 +57,13 @@ func returnsError(fn *ir.Function) bool {
 
 // recordsError reports whether a block stores a failure in a field, itself or by a callee that always does.
 func (a *Analysis) recordsError(b *ir.BasicBlock) bool {
-	return slices.ContainsFunc(b.Instrs, func(instr ir.Instruction) bool {
+	instrs := b.Instrs
+	for i, instr := range b.Instrs {
+		if clearsError(instr) { // it was only a default
+			instrs = b.Instrs[i:]
+		}
+	}
+	return slices.ContainsFunc(instrs, func(instr ir.Instruction) bool {
 		call, ok := instr.(*ir.Call)
 		if !ok {
 			return a.isNewFailure(errorStoredBy(instr), b)
@@ -100,7 +106,13 @@ func (a *Analysis) alwaysRecords(body *ir.Function, call *ir.Call) bool {
 		}
 		return returns(b) || slices.ContainsFunc(next, escapes)
 	}
-	return !escapes(body.Blocks[0]) && isRecorded
+	return !escapes(body.Blocks[0]) && isRecorded &&
+		!slices.ContainsFunc(body.Blocks, func(b *ir.BasicBlock) bool { return slices.ContainsFunc(b.Instrs, clearsError) })
+}
+
+func clearsError(instr ir.Instruction) bool {
+	err := errorStoredBy(instr)
+	return err != nil && source.IsZero(err)
 }
 
 // errorStoredBy returns the error that an instruction stores in a field or adds to a list there, or nil.

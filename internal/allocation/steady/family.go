@@ -12,10 +12,13 @@ import (
 	"github.com/zeroalloc/zeroalloc/internal/load/typeid"
 )
 
-// A family is the slices of a function that are grown or cut from one another, with no loss of capacity.
+// A family is the slices of a function that are grown or cut from one another, with no loss of capacity. It
+// reaches into the func literals that the function defers.
 type family struct {
 	origins      []ir.Value       // that are not made from another member
 	destinations []ir.Instruction // stores, map updates and returns
+	waysBack     []ir.Instruction // those that lead to where an origin came from
+	lent         []ir.Value       // variables whose address is passed to a call
 	passedTo     []*ir.Call
 	isResliced   bool
 }
@@ -24,7 +27,7 @@ type family struct {
 type families struct {
 	*Analysis
 	of     map[ir.Value]*family
-	isKept map[ir.Value]bool // it leads to a destination
+	isKept map[ir.Value]bool // it leads to a way back
 }
 
 func (a *Analysis) newFamilies() *families {
@@ -55,10 +58,12 @@ func (fs *families) family(v ir.Value) *family {
 		}
 		fs.of[v] = fam
 		parents := fs.parents(v)
-		if _, isVariable := v.(*ir.Alloc); len(parents) == 0 && !isVariable {
+		if variable, ok := v.(*ir.Alloc); ok {
+			fs.noteReplacements(variable, fam)
+		} else if len(parents) == 0 {
 			fam.origins = append(fam.origins, v)
 		}
-		fam.isResliced, queue = fam.isResliced || mayShorten(v) && (len(parents) > 0 || isCut(v)), append(queue, parents...)
+		fam.isResliced, queue = fam.isResliced || fs.mayShorten(v) && (len(parents) > 0 || isCut(v)), append(queue, parents...)
 		for _, use := range *v.Referrers() {
 			if call, ok := use.(*ir.Call); ok {
 				fam.passedTo = append(fam.passedTo, call)
@@ -70,12 +75,74 @@ func (fs *families) family(v ir.Value) *family {
 			}
 		}
 	}
-	for ; len(ends) > 0; ends = ends[1:] {
-		if !fs.isKept[ends[0]] {
-			fs.isKept[ends[0]], ends = true, append(ends, fs.parents(ends[0])...)
+	var kept []ir.Value
+	for i, instr := range fam.destinations {
+		if fam.isWayBack(instr) {
+			fam.waysBack, kept = append(fam.waysBack, instr), append(kept, ends[i])
+		}
+	}
+	for ; len(kept) > 0; kept = kept[1:] {
+		if !fs.isKept[kept[0]] {
+			fs.isKept[kept[0]], kept = true, append(kept, fs.parents(kept[0])...)
 		}
 	}
 	return fam
+}
+
+func (fam *family) isWayBack(destination ir.Instruction) bool {
+	var l locator
+	var to Location
+	switch instr := destination.(type) {
+	case *ir.Store:
+		to = l.at(instr.Addr)
+	case *ir.MapUpdate:
+		to = l.elementOf(instr.Map)
+	}
+	return slices.ContainsFunc(fam.origins, func(origin ir.Value) bool {
+		if _, isPassed := origin.(*ir.Parameter); isPassed {
+			return isReturn(destination)
+		}
+		at, from := l.source(origin)
+		return from != nil && at == to
+	})
+}
+
+// noteReplacements adds what may take the place of the slice in a variable, and is not grown from it: what a
+// func literal stores there, and what was saved before it grew.
+func (fs *families) noteReplacements(variable *ir.Alloc, fam *family) {
+	if !isSlice(typeid.Deref(variable.Type())) {
+		return
+	}
+	isGrowth := func(instr ir.Instruction) bool {
+		store, ok := instr.(*ir.Store)
+		return ok && store.Addr == variable && !isCut(store.Val) && len(fs.parents(store.Val)) > 0
+	}
+	controlflow.EachUse(variable, func(addr ir.Value, use ir.Instruction) {
+		if _, isCall := use.(ir.CallInstruction); isCall {
+			fam.lent = append(fam.lent, addr)
+		}
+		store, ok := use.(*ir.Store)
+		if !ok || store.Addr != addr || fs.isErrorPath(store.Block()) {
+			return
+		}
+		if addr != variable {
+			for _, origin := range fs.family(store.Val).origins {
+				if load, ok := origin.(*ir.Load); (!ok || load.X != addr) && !fs.isEnlargement(origin) {
+					fam.origins = append(fam.origins, origin)
+				}
+			}
+		} else if saved, ok := uncut(store.Val).(*ir.Load); ok && anyBetween(saved, store, isGrowth) {
+			fam.origins = append(fam.origins, ir.NewConst(nil, saved.Type(), nil))
+		}
+	})
+}
+
+// uncut returns the slice that v is cut from, or v.
+func uncut(v ir.Value) ir.Value {
+	for cut, ok := v.(*ir.Slice); ok; cut, ok = v.(*ir.Slice) {
+		v = cut.X
+	}
+	return v
 }
 
 func isCut(v ir.Value) bool {
@@ -84,15 +151,32 @@ func isCut(v ir.Value) bool {
 }
 
 // mayShorten reports whether a member may be shorter than the one that it is made from.
-func mayShorten(v ir.Value) bool {
+func (fs *families) mayShorten(v ir.Value) bool {
 	switch v := v.(type) {
 	case *ir.Slice, *ir.Extract:
 		return true
 	case *ir.Call:
 		name := strings.ToLower(v.Call.Value.Name())
-		return !strings.HasPrefix(name, "append") && !strings.HasPrefix(name, "grow") && !strings.HasPrefix(name, "insert")
+		if !strings.HasPrefix(name, "append") && !strings.HasPrefix(name, "grow") && !strings.HasPrefix(name, "insert") {
+			return true
+		}
+		body := fs.nearbyBodyOf(v)
+		return body != nil && slices.ContainsFunc(body.Params, isCutToConstant)
 	}
 	return false
+}
+
+func isCutToConstant(p *ir.Parameter) bool {
+	return isSlice(p.Type()) && slices.ContainsFunc(*p.Referrers(), func(use ir.Instruction) bool {
+		cut, ok := use.(*ir.Slice)
+		if ok {
+			_, ok = cut.High.(*ir.Const)
+		}
+		return ok && slices.ContainsFunc(*cut.Referrers(), func(use ir.Instruction) bool {
+			call, isCall := use.(*ir.Call)
+			return isReturn(use) || isCall && source.Builtin(&call.Call) == "append" && call.Call.Args[0] == cut
+		})
+	})
 }
 
 // use returns the members that an instruction makes of v, or whether it is a destination.
@@ -105,6 +189,8 @@ func (fs *families) use(v ir.Value, instr ir.Instruction) (children []ir.Value, 
 		return nil, instr.Val == v
 	case *ir.MapUpdate, *ir.Return:
 		return nil, true
+	case *ir.MakeClosure:
+		children = loadsAtExit(v, instr)
 	case ir.Value:
 		children = []ir.Value{instr}
 		if _, isTuple := instr.Type().(*types.Tuple); isTuple {
@@ -133,6 +219,8 @@ func (fs *families) parents(v ir.Value) (parents []ir.Value) {
 	case *ir.Load:
 		if _, isVariable := v.X.(*ir.Alloc); isVariable {
 			return []ir.Value{v.X}
+		} else if variable := readAtExit(v.X); variable != nil {
+			return []ir.Value{variable}
 		}
 	case *ir.Alloc:
 		for _, use := range *v.Referrers() {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/zeroalloc/zeroalloc/internal/controlflow"
 	"github.com/zeroalloc/zeroalloc/internal/load/source"
+	"github.com/zeroalloc/zeroalloc/internal/load/typeid"
 )
 
 // A keeping says that what a family grows to is kept for the next frame.
@@ -30,7 +31,7 @@ func (f *Func) Growth(instr ir.Instruction) []Claim {
 	case *ir.MakeSlice: // whatever decides that a slice is to double, memory ends it
 		old, size := doubledBy(instr)
 		c, ok := f.cellOf(old, nil)
-		if ok && f.alwaysWrites(instr.Block(), 0, c.at, func(w write) bool { return w.value == instr && c.isSetBy(w) }) {
+		if ok && f.alwaysWrites(instr.Block(), 0, c.at, func(w write) bool { return w.value == instr && isSame(w.addr, c.from) }) {
 			return []Claim{assuming(Resize, c.at, size)}
 		}
 	case *ir.MapUpdate:
@@ -73,6 +74,9 @@ func (f *Func) keepingOf(slice ir.Value) *keeping {
 	}
 	fs := f.families()
 	fam := fs.family(slice)
+	if slices.ContainsFunc(fam.origins, func(v ir.Value) bool { return v.Parent() != nil && v.Parent() != f.Env.Fn }) {
+		return nil // f knows nothing of another function's values
+	}
 	if buffer := lenderOf(fam, slice); buffer != nil {
 		return when(f.lasts(buffer).Outlasts(), &keeping{assumes: []Assumption{{bufferOf(buffer), KeepsCapacity}}})
 	}
@@ -88,18 +92,18 @@ func (f *Func) keepingOf(slice ir.Value) *keeping {
 }
 
 // dropping returns the blocks of the user's code from which the function can return, other than with an error,
-// and pass no destination of a family. A test of the slice's own size may decide that.
+// and pass no way back of a family. A test of the slice's own size may decide that.
 func (f *Func) dropping(fs *families, fam *family) map[*ir.BasicBlock]bool {
 	if f.prog.Source.PackageOf(f.Env.Fn).Tier() != source.User {
 		return nil
 	}
 	drops, keeps := map[*ir.BasicBlock]bool{}, map[*ir.BasicBlock]bool{}
-	for _, instr := range fam.destinations {
+	for _, instr := range fam.waysBack {
 		keeps[instr.Block()] = true
 	}
 	var visit func(*ir.BasicBlock)
 	visit = func(b *ir.BasicBlock) {
-		if drops[b] || keeps[b] || !f.Env.IsLive(b) || f.isErrorPath(b) {
+		if drops[b] || keeps[b] || b.Parent() == f.Env.Fn && !f.Env.IsLive(b) || f.isErrorPath(b) {
 			return
 		}
 		drops[b] = true
@@ -111,6 +115,18 @@ func (f *Func) dropping(fs *families, fam *family) map[*ir.BasicBlock]bool {
 			if !isBySize {
 				visit(pred)
 			}
+		}
+	}
+	for _, instr := range fam.waysBack {
+		literal := instr.Parent()
+		if literal == f.Env.Fn {
+			continue
+		}
+		for b := range literal.Returns() {
+			visit(b)
+		}
+		for _, b := range when(!drops[literal.Blocks[0]], f.Env.Fn.Blocks) {
+			keeps[b] = keeps[b] || deferOf(literal).Block().Dominates(b)
 		}
 	}
 	for b := range f.Env.Fn.Returns() {
@@ -128,7 +144,7 @@ func lenderOf(fam *family, slice ir.Value) ir.Value {
 	buffer := fam.origins[0].(*ir.Call).Call.Args[0]
 	isWritten := slices.ContainsFunc(fam.passedTo, func(call *ir.Call) bool {
 		return calleeName(call) == "bytes.Buffer.Write" && locator{}.at(call.Call.Args[0]) == locator{}.at(buffer) &&
-			slice.(ir.Instruction).Block().Dominates(call.Block())
+			call.Parent() == slice.Parent() && slice.(ir.Instruction).Block().Dominates(call.Block())
 	})
 	return when(isWritten, buffer)
 }
@@ -167,6 +183,9 @@ func (f *Func) keepingOfFamily(fs *families, fam *family) *keeping {
 			return nil
 		}
 		isKept = true
+	}
+	for _, variable := range fam.lent {
+		k.assumes = append(k.assumes, Assumption{l.unnamed(pointee, typeid.Deref(variable.Type())), KeepsCapacity})
 	}
 	if isKept {
 		k.drops = f.dropping(fs, fam)

@@ -49,11 +49,14 @@ func (l locator) isMoved(w write) bool {
 		w.addr != nil && isInOneContainer(w.value, w.addr)
 }
 
-// isOutdated reports whether a write restores a slice, or a struct with one, that may have grown since it was saved.
+// isOutdated reports whether a write restores what was saved before a change that a claim may rest on.
 func (f *Func) isOutdated(w write) bool {
-	saved := w.value
-	for cut, ok := saved.(*ir.Slice); ok; cut, ok = saved.(*ir.Slice) {
-		saved = cut.X
+	l, saved := locator{f.Env.Types}, uncut(w.value)
+	if w.instr == nil || saved == nil {
+		return false
+	}
+	if isSlice(w.typ) && deferOf(f.Env.Fn) != nil && f.isOutdatedAtExit(w) {
+		return true
 	}
 	if load, ok := saved.(*ir.Load); ok {
 		if c := asWorkingCopy(load.X); c != nil {
@@ -62,21 +65,48 @@ func (f *Func) isOutdated(w write) bool {
 			saved = controlflow.OnlyValue(variable)
 		}
 	}
-	if at, from := (locator{f.Env.Types}).source(saved); from == nil || at != w.at || w.instr == nil {
+	if at, from := l.source(saved); from == nil || at != w.at {
 		return false
 	}
-	slicesAt := when(isSlice(w.typ), []Location{w.at})
+	parts := []Location{w.at}
 	if s, ok := w.typ.Underlying().(*types.Struct); ok {
+		parts = nil
 		for i := range s.NumFields() {
-			slicesAt = append(slicesAt, when(isSlice(s.Field(i).Type()), []Location{fieldLocation(w.typ, i)})...)
+			if _, isBasic := s.Field(i).Type().Underlying().(*types.Basic); !isBasic || isBoolean(s.Field(i).Type()) {
+				parts = append(parts, fieldLocation(w.typ, i))
+			}
 		}
 	}
-	return slices.ContainsFunc(slicesAt, func(at Location) bool {
-		grows := func(other write) bool { return other.at == at && other.isAppend() }
+	return slices.ContainsFunc(parts, func(at Location) bool {
 		return anyBetween(saved.(ir.Instruction), w.instr, func(instr ir.Instruction) bool {
-			return !changesCopy(instr, w.value) && f.mayWrite(instr, 0, at, grows)
+			return !changesCopy(instr, w.value) && f.mayRenew(instr, at)
 		})
 	})
+}
+
+// isOutdatedAtExit is isOutdated for a slice that a deferred func literal has from the function around it.
+func (f *Func) isOutdatedAtExit(w write) bool {
+	outer := f.Env.Fn.Parent()
+	if slices.ContainsFunc(f.families().family(w.value).origins, func(v ir.Value) bool { return v.Parent() == outer }) {
+		for instr := range source.Instructions(outer) {
+			if f.mayRenew(instr, w.at) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// mayRenew reports whether an instruction may store something at a location that was not there before.
+func (f *Func) mayRenew(instr ir.Instruction, at Location) bool {
+	return f.mayWrite(instr, 0, at, func(w write) bool {
+		return w.at == at && w.value != nil && !source.IsZero(w.value) && !w.isOnlyResliced() && !(locator{f.Env.Types}).isMoved(w)
+	})
+}
+
+func isBoolean(t types.Type) bool {
+	basic, ok := t.Underlying().(*types.Basic)
+	return ok && basic.Info()&types.IsBoolean != 0
 }
 
 // anyBetween reports whether a test holds of an instruction on some path from one to another that it dominates.

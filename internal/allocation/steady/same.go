@@ -1,6 +1,7 @@
 package steady
 
 import (
+	"cmp"
 	"go/constant"
 	"go/token"
 	"reflect"
@@ -20,7 +21,7 @@ func isSame(a, b ir.Value) bool {
 }
 
 func isSameWithin(a, b ir.Value, depth int) bool {
-	if a == b {
+	if a, b = unchanging(a), unchanging(b); a == b {
 		return true
 	}
 	if depth == 0 || reflect.TypeOf(a) != reflect.TypeOf(b) {
@@ -54,6 +55,16 @@ func isSameWithin(a, b ir.Value, depth int) bool {
 	return slices.EqualFunc(a.(ir.Instruction).Operands(nil), b.(ir.Instruction).Operands(nil), func(x, y *ir.Value) bool {
 		return isSameWithin(*x, *y, depth-1)
 	})
+}
+
+// unchanging returns the value of a captured variable that v is loaded from, if it has only one, or else v.
+func unchanging(v ir.Value) ir.Value {
+	if load, ok := v.(*ir.Load); ok {
+		if variable, ok := controlflow.Variable(load.X).(*ir.Alloc); ok && variable.Heap {
+			return cmp.Or(controlflow.OnlyValue(variable), v)
+		}
+	}
+	return v
 }
 
 // mayBeSame is isSame for two addresses or maps, but allows for a variable that is one or the other.

@@ -117,7 +117,7 @@ func (s shortage) isMetAt(size ir.Value, b *ir.BasicBlock) bool {
 	need, isNeedFixed := s.need.(*ir.Const)
 	call, isCall := size.(*ir.Call)
 	switch {
-	case s.orEqual && isSame(size, s.need), isCall && source.Builtin(&call.Call) == "cap" && !s.byLength && isSame(call.Call.Args[0], s.slice):
+	case s.orEqual && isSame(size, s.need), isCall && s.isOldSize(call):
 		return false
 	case isFixed && isNeedFixed:
 		return fixed.Value != nil && need.Value != nil && fixed.Int64() >= max(need.Int64(), 1)
@@ -132,6 +132,16 @@ func (s shortage) isMetAt(size ir.Value, b *ir.BasicBlock) bool {
 	found := false
 	eachOperand(size, func(v ir.Value) { found = found || wanted[spelling(v)] })
 	return found
+}
+
+// isOldSize reports whether a call measures the slice that is too small, and gives no more than was tested.
+func (s shortage) isOldSize(call *ir.Call) bool {
+	name := source.Builtin(&call.Call)
+	if name != "len" && (name != "cap" || s.byLength) {
+		return false
+	}
+	measured := call.Call.Args[0]
+	return isSame(measured, s.slice) || s.via != nil && spelling(measured) == spelling(s.slice) && !isSame(call, s.need)
 }
 
 // isAtMost reports whether a test on the way to a block has found v to be no more than a limit.
