@@ -199,11 +199,17 @@ func (f *Func) blockClaims(b *ir.BasicBlock, instr ir.Instruction) []Claim {
 	return claims
 }
 
-// callClaims knows the functions of the standard library that keep a cache, or run something once.
+// callClaims knows the functions of the standard library that keep a cache or a pool, or run something once.
 func (f *Func) callClaims(call ir.CallInstruction) []Claim {
 	switch name := calleeName(call); name {
 	case "unique.Make":
 		return []Claim{{Rule: CacheMiss}}
+	case "regexp.Regexp.Match", "regexp.Regexp.MatchString": // they ask for no positions, so they append none
+		return []Claim{{Rule: PoolMiss}}
+	case "fmt.Append", "fmt.Appendf", "fmt.Appendln":
+		if call := call.Value(); call != nil {
+			return f.formatClaims(call)
+		}
 	case "sync.Once.Do", "sync.Map.LoadOrStore", "sync.Pool.Get", "sync.Pool.Put":
 		if !f.lasts(call.Common().Args[0]).Outlasts() {
 			return nil

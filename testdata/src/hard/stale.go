@@ -86,7 +86,7 @@ func remadeAtTheOldSize() {
 type lane struct{ cars []int }
 
 var (
-	lanes = map[int]lane{}
+	lanes = map[int]lane{0: {}, 1: {}}
 	turn  int
 )
 
