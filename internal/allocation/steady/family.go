@@ -108,14 +108,21 @@ func (fam *family) isWayBack(destination ir.Instruction) bool {
 }
 
 // noteReplacements adds what may take the place of the slice in a variable, and is not grown from it: what a
-// func literal stores there, and what was saved before it grew.
+// func literal stores there, and what it held, or was read from, before it grew.
 func (fs *families) noteReplacements(variable *ir.Alloc, fam *family) {
 	if !isSlice(typeid.Deref(variable.Type())) {
 		return
 	}
 	isGrowth := func(instr ir.Instruction) bool {
 		store, ok := instr.(*ir.Store)
-		return ok && store.Addr == variable && !isCut(store.Val) && len(fs.parents(store.Val)) > 0
+		if !ok || store.Addr != variable {
+			return false
+		}
+		_, isRead := uncut(store.Val).(*ir.Load)
+		return !isRead && len(fs.parents(uncut(store.Val))) > 0
+	}
+	followsGrowth := func(store *ir.Store) bool {
+		return slices.ContainsFunc(*variable.Referrers(), func(use ir.Instruction) bool { return isGrowth(use) && controlflow.Precedes(use, store) })
 	}
 	controlflow.EachUse(variable, func(addr ir.Value, use ir.Instruction) {
 		if _, isCall := use.(ir.CallInstruction); isCall {
@@ -131,7 +138,7 @@ func (fs *families) noteReplacements(variable *ir.Alloc, fam *family) {
 					fam.origins = append(fam.origins, origin)
 				}
 			}
-		} else if saved, ok := uncut(store.Val).(*ir.Load); ok && anyBetween(saved, store, isGrowth) {
+		} else if saved, ok := uncut(store.Val).(*ir.Load); ok && (anyBetween(saved, store, isGrowth) || saved.X != variable && followsGrowth(store)) {
 			fam.origins = append(fam.origins, ir.NewConst(nil, saved.Type(), nil))
 		}
 	})

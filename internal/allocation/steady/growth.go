@@ -112,7 +112,7 @@ func (f *Func) dropping(fs *families, fam *family) map[*ir.BasicBlock]bool {
 			if branch, ok := pred.Control().(*ir.If); ok && !controlflow.InLoop(pred) {
 				eachOperand(branch.Cond, func(v ir.Value) { isBySize = isBySize || fs.of[v] == fam })
 			}
-			if !isBySize {
+			if c, _ := f.checkOn(pred, b); !isBySize || isOverSmallLimit(c.Test) {
 				visit(pred)
 			}
 		}

@@ -266,8 +266,9 @@ func (f *Func) mayWrite(instr ir.Instruction, depth int, at Location, matches fu
 	if slices.ContainsFunc(f.writesOf(instr, depth), func(w write) bool { w.inCallee = depth > 0; return matches(w) }) {
 		return true
 	}
-	if call, ok := instr.(*ir.Call); ok && depth < maxDepth {
-		if body := f.nearbyBodyOf(call); body != nil && f.writesTo(body, at, depth+1) {
+	_, isCall := instr.(*ir.Call)
+	if _, isDeferred := instr.(*ir.Defer); (isCall || isDeferred && depth > 0) && depth < maxDepth {
+		if body := f.nearbyBodyOf(instr.(ir.CallInstruction)); body != nil && f.writesTo(body, at, depth+1) {
 			for inner := range source.Instructions(body) {
 				if f.mayWrite(inner, depth+1, at, matches) {
 					return true

@@ -201,6 +201,13 @@ func tooLarge(test controlflow.Test) ir.Value {
 	return nil
 }
 
+// isOverSmallLimit reports whether a test has found a size to be above a constant, which is not rare.
+func isOverSmallLimit(test controlflow.Test) bool {
+	lesser, _, _ := test.Order()
+	_, isFixed := lesser.(*ir.Const)
+	return isFixed && tooLarge(test) == nil
+}
+
 // doubledBy returns the slice of which v is a new one of at least twice the size, and which size that is.
 func doubledBy(v ir.Value) (old ir.Value, size Invariant) {
 	made, ok := v.(*ir.MakeSlice)

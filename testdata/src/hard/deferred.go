@@ -122,3 +122,41 @@ func grownCopyGoesElsewhere() {
 	shown = append(text, motto...) // want "^growth:"
 	onlyShown = text
 }
+
+type scroll struct{ text []byte }
+
+func (s *scroll) inscribe() {
+	text := s.text[:0]
+	defer func() { s.text = text }()
+	text = append(text, motto...) // want "^growth:"
+}
+
+var unrolled scroll
+
+//hot:frame steady
+func restoredOverCallee() {
+	text := unrolled.text[:0]
+	defer func() { unrolled.text = text }()
+	unrolled.inscribe()
+}
+
+var readAgain []byte
+
+//hot:frame steady
+func readAgainBeforeExit() {
+	text := readAgain[:0]
+	defer func() { readAgain = text }()
+	text = append(text, motto...) // want "^growth:"
+	shown = text
+	text = readAgain
+}
+
+var onlyIfShort []byte
+
+//hot:frame steady
+func storedOnlyIfShort() {
+	text := append(onlyIfShort[:0], motto...) // want "^growth:"
+	if shown = text; len(text) < 16 {
+		onlyIfShort = text
+	}
+}
