@@ -130,6 +130,9 @@ func (f *Func) resize(test check) (guards []guard) {
 	}
 	if c, ok := f.cellOf(small.slice, small.via); ok {
 		replaces := func(w write) bool {
+			if call, ok := w.value.(*ir.Call); ok && small.byLength && !w.inCallee && source.Builtin(&call.Call) == "append" && f.families().family(call).isResliced {
+				return false // append(s[:0], v) may leave it as short as it was
+			}
 			return c.isSetBy(w) && w.value != nil && (w.inCallee || small.isMetBy(w.value)) && !w.isOnlyResliced()
 		}
 		guards = append(guards, guard{assuming(Resize, c.at, invariant), inLineWith(test.Arm, func(instr ir.Instruction) bool { return f.mayWrite(instr, 0, c.at, replaces) })})

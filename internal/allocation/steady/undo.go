@@ -345,8 +345,9 @@ func (s *scan) judge(f *Func, w write, claim func() Claim) effect {
 		e.undoes = undoes
 	} else if undoes != 0 {
 		e.reliances = []reliance{{undoes, claim().Assumes}}
-		for _, x := range when(w.addr != nil && s.prog.Source.PackageOf(f.Env.Fn).Tier() == source.User && isReset(w), claim().Assumes) {
-			e.undoes |= when(x.Location == w.at, undoes&x.Invariant) // the branch takes back what it has done
+		_, isKeptPointer := w.addr.(*ir.Load)
+		for _, x := range when(w.addr != nil && !s.isStandard(f) && isReset(w), claim().Assumes) {
+			e.undoes |= when(x.Location == w.at || isKeptPointer && w.at.kind == pointee, undoes&x.Invariant) // the branch takes back what it has done
 		}
 	}
 	return e

@@ -1,0 +1,25 @@
+package hard
+
+var (
+	newestOnly       = make([]int, 0, 1)
+	footprints       []int16
+	footprintsHandle = &footprints
+)
+
+// The test is of a limit, and the branch never brings the slice nearer to it.
+//
+//hot:frame steady
+func belowLimitForEver() {
+	if len(newestOnly) < 1000 {
+		kept = make([]byte, size) // want "^heap:"
+		newestOnly = append(newestOnly[:0], size)
+	}
+}
+
+//hot:frame steady
+func droppedBelowLimit() {
+	if len(footprints) < 1000 {
+		*footprintsHandle = nil
+		footprints = append(footprints, 1) // want "^growth:"
+	}
+}
