@@ -3,6 +3,7 @@ package steady
 import (
 	"go/types"
 	"slices"
+	"strings"
 	"sync"
 
 	"honnef.co/go/tools/go/ir"
@@ -112,9 +113,12 @@ type scan struct {
 // pieces of memory, and a location without a name may be any of its type.
 func (s *scan) effectOn(at Location) (all effect) {
 	own := s.byName[at.name]
-	if all.add(own); own != nil {
-		for _, twin := range own.twins {
-			all.add(s.byName[twin])
+	all.add(own)
+	for end := len(strings.TrimRight(at.name, "0123456789")); end <= len(at.name); end++ { // each field that it may lie in
+		if field := s.byName[at.name[:end]]; field != nil {
+			for _, twin := range field.twins {
+				all.add(s.byName[twin+at.name[end:]])
+			}
 		}
 	}
 	switch {

@@ -23,3 +23,15 @@ func droppedBelowLimit() {
 		footprints = append(footprints, 1) // want "^growth:"
 	}
 }
+
+type carriageway struct{ rows [2][]int32 }
+
+type blankCarriageway carriageway
+
+var road carriageway
+
+//hot:frame steady
+func rowsDroppedThroughTwin() {
+	road.rows[0] = append(road.rows[0][:0], 1, 2) // want "^growth:"
+	*(*blankCarriageway)(&road) = blankCarriageway{}
+}
