@@ -11,13 +11,14 @@ import (
 	"github.com/zeroalloc/zeroalloc/internal/load/typeid"
 )
 
-// isReset reports whether a write removes something, stores a constant, or cuts the front off a slice.
+// isReset reports whether a write removes something, stores a constant, or cuts a slice at its front or to a fixed length.
 func isReset(w write) bool {
 	switch v := w.value.(type) {
 	case nil, *ir.Const:
 		return true
 	case *ir.Slice:
-		return v.Low != nil && !source.IsZero(v.Low)
+		_, isFixed := v.High.(*ir.Const)
+		return v.Low != nil && !source.IsZero(v.Low) || isFixed && w.isOnlyResliced()
 	}
 	return false
 }

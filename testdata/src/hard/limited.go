@@ -16,6 +16,17 @@ func belowLimitForEver() {
 	}
 }
 
+var latestOnly = make([]int, 0, 1)
+
+//hot:frame steady
+func emptiedBelowLimit() {
+	if len(latestOnly) < 1000 {
+		latestOnly = latestOnly[:0]
+		latestOnly = append(latestOnly, size)
+		kept = make([]byte, size) // want "^heap:"
+	}
+}
+
 //hot:frame steady
 func droppedBelowLimit() {
 	if len(footprints) < 1000 {
