@@ -10,7 +10,7 @@ import (
 // Most of what a check allocates is needed to its end, so a collection costs time and frees little.
 const (
 	firstCollection = 400 << 20 // the size of the heap up to which there is none
-	memoryBudget    = 1350 << 20
+	memoryBudget    = 1390 << 20
 )
 
 // paceCollector collects rarely while memory is plentiful, and often near the budget. It leaves the

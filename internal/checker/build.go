@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync"
 
 	"honnef.co/go/tools/go/ir"
 
@@ -53,7 +54,6 @@ func checkBuild(ctx context.Context, b *buildgraph.Build, kept *cache, o Options
 	for _, m := range marks {
 		marked = append(marked, m.Copies...)
 	}
-	first := len(result.Findings)
 	for _, graph := range callgraph.Components(prog, kept.indexes, marked) {
 		c := component{prog, graph, pol, o}
 		err := c.check(ctx, result,
@@ -65,7 +65,6 @@ func checkBuild(ctx context.Context, b *buildgraph.Build, kept *cache, o Options
 	}
 	result.Findings = append(result.Findings, pol.Faults(sites.Reportable)...)
 	result.Findings = append(result.Findings, describe.Unbuilt(prog)...)
-	fix.Suggest(prog.Source, result.Findings[first:])
 	return nil
 }
 
@@ -117,10 +116,14 @@ func (c component) check(ctx context.Context, result *Result, marks []*policy.Ma
 	if c.Explain.IsValid() {
 		report.Explanations = d.Explain(found)
 	}
+	var fixing sync.WaitGroup // it type-checks packages again, beside the lifetime checks
+	fixing.Go(func() { fix.Suggest(c.prog.Source, report.Findings) })
+	defer fixing.Wait()
 	lifetimes, waived := lifetime.Check(lifetime.Input{
 		Program: c.prog, Flow: c.graph, Policy: c.policy,
 		Hot: func(in func(*source.Package) bool) (roots, reached []lifetime.Root) { return c.hot(s, found, in) },
 	})
+	fixing.Wait()
 	report.Findings, report.Summary.Waived = append(report.Findings, lifetimes...), report.Summary.Waived+waived
 	result.Add(report)
 	return ctx.Err()

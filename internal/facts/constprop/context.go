@@ -61,6 +61,8 @@ type World struct {
 	numbers   map[any]uint64 // of what a key names
 	sizes     map[*ir.Global]*proof.Bounds
 	numFields func() *proof.Interval
+
+	transcripts map[proverKey]*proof.Transcript
 }
 
 type envKey struct {
@@ -72,7 +74,7 @@ type envKey struct {
 // NewWorld returns an empty World.
 func NewWorld(src *source.Program, graph *callgraph.Graph) *World {
 	numFields := sync.OnceValue(func() *proof.Interval { return fieldRange(graph) })
-	return &World{src, graph, map[envKey]*Env{}, map[envKey]*Instance{}, map[any]uint64{}, map[*ir.Global]*proof.Bounds{}, numFields}
+	return &World{src, graph, map[envKey]*Env{}, map[envKey]*Instance{}, map[any]uint64{}, map[*ir.Global]*proof.Bounds{}, numFields, map[proverKey]*proof.Transcript{}}
 }
 
 // Env returns fn in a context. Contexts that differ only in what fn cannot test share one.

@@ -12,6 +12,10 @@ import (
 // from a string, that never allocates, given a stack buffer of that many bytes
 // or runes. Every + of a chain gets the answer for the whole chain.
 func (p *Prover) StringFits(instr ir.Instruction, buffer int64) bool {
+	return recall(p, question{name: "StringFits", at: instr, size: buffer}, func() bool { return p.stringFits(instr, buffer) })
+}
+
+func (p *Prover) stringFits(instr ir.Instruction, buffer int64) bool {
 	switch instr := instr.(type) {
 	case *ir.BinOp:
 		if instr.Op == token.ADD && isString(instr.Type()) {
@@ -62,6 +66,10 @@ func wholeChain(sum *ir.BinOp) *ir.BinOp {
 // MakeFits reports whether a make never allocates, given a stack buffer of that
 // many elements.
 func (p *Prover) MakeFits(made *ir.MakeSlice, buffer int64) bool {
+	return recall(p, question{name: "MakeFits", at: made, size: buffer}, func() bool { return p.makeFits(made, buffer) })
+}
+
+func (p *Prover) makeFits(made *ir.MakeSlice, buffer int64) bool {
 	return p.isAtMost(made.Cap, value, buffer, made)
 }
 

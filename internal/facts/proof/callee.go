@@ -5,7 +5,11 @@ import "honnef.co/go/tools/go/ir"
 // FittingAppends returns the appends in the callee of call that never allocate
 // when they are reached by that call. It tries only those to a slice in
 // memory, since Bounds already tells a callee about its arguments.
-func (p *Prover) FittingAppends(call *ir.Call) (fitting []*ir.Call) {
+func (p *Prover) FittingAppends(call *ir.Call) []*ir.Call {
+	return recall(p, question{name: "FittingAppends", at: call}, func() []*ir.Call { return p.fittingAppends(call) })
+}
+
+func (p *Prover) fittingAppends(call *ir.Call) (fitting []*ir.Call) {
 	fn := p.context.body(&call.Call)
 	if fn == nil {
 		return nil

@@ -21,6 +21,10 @@ const (
 // is present. The group is not full if fewer than eight assignments came
 // before, or if all assignments together have fewer than eight keys.
 func (p *Prover) MapStaysSmall(u *ir.MapUpdate) *ir.MakeMap {
+	return recall(p, question{name: "MapStaysSmall", at: u}, func() *ir.MakeMap { return p.mapStaysSmall(u) })
+}
+
+func (p *Prover) mapStaysSmall(u *ir.MapUpdate) *ir.MakeMap {
 	made := makerOf(u.Map)
 	if made == nil || !p.fitsSlots(made.Type()) {
 		return nil
@@ -48,6 +52,10 @@ func (p *Prover) MapStaysSmall(u *ir.MapUpdate) *ir.MakeMap {
 // allocate, provided that the map is on the stack. No other code can reach the
 // map before they are all in, so what happens to it later does not matter.
 func (p *Prover) LiteralFits(made *ir.MakeMap) bool {
+	return recall(p, question{name: "LiteralFits", at: made}, func() bool { return p.literalFits(made) })
+}
+
+func (p *Prover) literalFits(made *ir.MakeMap) bool {
 	literal, ok := made.Source().(*ast.CompositeLit)
 	return ok && len(literal.Elts) <= groupSlots && p.fitsSlots(made.Type())
 }

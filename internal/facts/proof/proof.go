@@ -11,6 +11,7 @@
 package proof
 
 import (
+	"cmp"
 	"go/types"
 	"math"
 
@@ -85,6 +86,9 @@ type Context struct {
 	// Brief cuts the work spent on each question to a small fraction.
 	Brief bool
 
+	// Transcript is shared by the Provers of one function whose Contexts say the same. It may be nil.
+	Transcript *Transcript
+
 	// Sizes is that of the target. It is required.
 	Sizes types.Sizes
 }
@@ -101,11 +105,14 @@ type Prover struct {
 	bounder   *engine // has less fuel, so proofs do not share what it finds
 	thorough  *engine // tries again where a guard may have gone stale
 	checksCap func() bool
+
+	transcript *Transcript // of the latest question
+	skipped    []func()    // the work on those that it has answered
 }
 
 // New returns a Prover for fn. It does no work until it is asked a question.
 func New(fn *ir.Function, c Context) *Prover {
-	p := &Prover{fn: fn, context: c}
+	p := &Prover{fn: fn, context: c, transcript: cmp.Or(c.Transcript, new(Transcript))}
 	p.checksCap = lazy(func() bool { return p.prover.checksCap() })
 	return p
 }
@@ -142,6 +149,10 @@ func (p *Prover) startAppend(call *ir.Call) *engine {
 // AppendFits reports whether call is of the built-in append and never
 // allocates: the elements take no memory, or cap-len is at least their number.
 func (p *Prover) AppendFits(call *ir.Call) bool {
+	return recall(p, question{name: "AppendFits", at: call}, func() bool { return p.appendFits(call) })
+}
+
+func (p *Prover) appendFits(call *ir.Call) bool {
 	if builtinName(&call.Call) != "append" {
 		return false
 	}
@@ -178,6 +189,10 @@ func (e *engine) fits(n linear, s *term, at ir.Instruction) bool {
 // A bound that only reflects the size of the address space, or of a 64-bit
 // type, is reported as none, so that callers see few distinct results.
 func (p *Prover) Bounds(v ir.Value, at ir.Instruction) Bounds {
+	return recall(p, question{name: "Bounds", at: at, of: v}, func() Bounds { return p.bounds(v, at) })
+}
+
+func (p *Prover) bounds(v ir.Value, at ir.Instruction) Bounds {
 	b := Unbounded()
 	if measuresOf(v.Type()) == nil {
 		return b

@@ -10,11 +10,15 @@ import (
 // the map is on the stack, no assignment to it allocates, here or in a callee.
 // That is so if at most eight can run in all. Otherwise it returns nil.
 func (p *Prover) SharedMapFits(m ir.Value) *ir.MakeMap {
+	return recall(p, question{name: "SharedMapFits", of: m}, func() *ir.MakeMap { return p.sharedMapFits(m) })
+}
+
+func (p *Prover) sharedMapFits(m ir.Value) *ir.MakeMap {
 	made := makerOf(m)
 	if made == nil || !p.fitsSlots(made.Type()) || p.context.mostUpdates(made, 0) > groupSlots {
 		return nil
 	}
-	if made.Reserve != nil && p.Bounds(made.Reserve, made).Value.Max > groupSlots {
+	if made.Reserve != nil && p.bounds(made.Reserve, made).Value.Max > groupSlots {
 		return nil
 	}
 	return made

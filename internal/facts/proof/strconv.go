@@ -10,6 +10,10 @@ import (
 // destination has room for the longest output that these arguments can give.
 // Such a call allocates nothing at all.
 func (p *Prover) CallFits(call *ir.Call) bool {
+	return recall(p, question{name: "CallFits", at: call}, func() bool { return p.callFits(call) })
+}
+
+func (p *Prover) callFits(call *ir.Call) bool {
 	output := outputBound(&call.Call)
 	if output == nil {
 		return false

@@ -34,10 +34,9 @@ func Suggest(prog *source.Program, findings []finding.Finding) {
 			byFile[f.Pos.Filename] = append(byFile[f.Pos.Filename], &findings[i])
 		}
 	}
-	for _, pkg := range prog.Packages {
-		if !pkg.User || pkg.Standard {
-			continue
-		}
+	source.Each(slices.DeleteFunc(slices.Clone(prog.Packages), func(pkg *source.Package) bool {
+		return !pkg.User || pkg.Standard || !slices.ContainsFunc(pkg.Compiled, func(name string) bool { return len(byFile[name]) > 0 })
+	}), func(pkg *source.Package) {
 		checked := sync.OnceValue(func() *typed {
 			self, info, err := pkg.TypeCheck()
 			if err != nil {
@@ -52,7 +51,7 @@ func Suggest(prog *source.Program, findings []finding.Finding) {
 				f.suggest()
 			}
 		}
-	}
+	})
 }
 
 func (f *file) suggest() {

@@ -44,7 +44,7 @@ func parseLog(log string) map[string][]escape {
 		if heading, ok := strings.CutPrefix(line, "# "); ok {
 			pkg, _, _ = strings.Cut(heading, " [")
 			open = nil
-		} else if strings.HasSuffix(line, ":") && escapeLine.MatchString(line) && !detailLine.MatchString(line) {
+		} else if strings.HasSuffix(line, ":") && strings.Contains(line, " escapes to heap") && escapeLine.MatchString(line) && !detailLine.MatchString(line) {
 			m := escapeLine.FindStringSubmatch(line)
 			var at place
 			dir, at = parsePlace(m[1:4])
