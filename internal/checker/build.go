@@ -77,15 +77,31 @@ type component struct {
 }
 
 func (c component) check(ctx context.Context, result *Result, marks []*policy.Mark, contracts []*policy.Contract) error {
+	report, hot := c.allocations(ctx, result, marks, contracts)
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	var fixing sync.WaitGroup // it type-checks packages again, beside the lifetime checks
+	fixing.Go(func() { fix.Suggest(c.prog.Source, report.Findings) })
+	defer fixing.Wait()
+	lifetimes, waived := lifetime.Check(lifetime.Input{Program: c.prog, Flow: c.graph, Policy: c.policy}, hot)
+	fixing.Wait()
+	report.Findings, report.Summary.Waived = append(report.Findings, lifetimes...), report.Summary.Waived+waived
+	result.Add(report)
+	return ctx.Err()
+}
+
+// allocations searches from the roots. Only hot keeps the search in memory.
+func (c component) allocations(ctx context.Context, result *Result, marks []*policy.Mark, contracts []*policy.Contract) (report finding.Report, hot lifetime.Hot) {
 	s := search.New(ctx, c.prog, c.graph, c.policy, marks, contracts, c.Options.Options)
 	defer s.Close()
 	s.KeepCalls = c.Graph
 	found := s.Check()
 	if ctx.Err() != nil {
-		return ctx.Err()
+		return report, nil
 	}
 	d := describe.Describer{Searcher: s, AllSites: c.AllSites}
-	report := finding.Report{Findings: d.Findings(found.Failures), Summary: d.Summary(found)}
+	report = finding.Report{Findings: d.Findings(found.Failures), Summary: d.Summary(found)}
 	if c.prog.PackageView { // the package that states a mark reports what sits there
 		report.Findings = slices.DeleteFunc(report.Findings, func(f finding.Finding) bool {
 			return slices.ContainsFunc(marks, func(m *policy.Mark) bool {
@@ -116,17 +132,7 @@ func (c component) check(ctx context.Context, result *Result, marks []*policy.Ma
 	if c.Explain.IsValid() {
 		report.Explanations = d.Explain(found)
 	}
-	var fixing sync.WaitGroup // it type-checks packages again, beside the lifetime checks
-	fixing.Go(func() { fix.Suggest(c.prog.Source, report.Findings) })
-	defer fixing.Wait()
-	lifetimes, waived := lifetime.Check(lifetime.Input{
-		Program: c.prog, Flow: c.graph, Policy: c.policy,
-		Hot: func(in func(*source.Package) bool) (roots, reached []lifetime.Root) { return c.hot(s, found, in) },
-	})
-	fixing.Wait()
-	report.Findings, report.Summary.Waived = append(report.Findings, lifetimes...), report.Summary.Waived+waived
-	result.Add(report)
-	return ctx.Err()
+	return report, func(in func(*source.Package) bool) (roots, reached []lifetime.Root) { return c.hot(s, found, in) }
 }
 
 // addTestInstance adds the verdict on instances of a generic root that only tests make.

@@ -24,20 +24,21 @@ type Input struct {
 	Program *program.Program
 	Flow    *callgraph.Graph
 	Policy  *policy.Policy
-	// Hot returns the roots, and the functions under them in some packages. It loads IR, so it is called
-	// only when the build has package arena.
-	Hot func(in func(*source.Package) bool) (roots, reached []Root)
 }
 
+// Hot returns the roots, and the functions under them in some packages. It loads IR, so it is called
+// only when the build has package arena.
+type Hot func(in func(*source.Package) bool) (roots, reached []Root)
+
 // Check returns the lifetime findings, and the number that an allow waived.
-func Check(in Input) (findings []finding.Finding, waived int) {
+func Check(in Input, hot Hot) (findings []finding.Finding, waived int) {
 	list := verdict.NewList(in.Program, in.Policy)
 	places := scratch.Find(in.Flow.Packages)
 	index := reach.New(in.Program, in.Flow, places)
 	users := index.ArenaUsers()
 	arenas := usage.New(in.Program, in.Flow, users)
 	if len(users) > 0 {
-		roots, reached := in.Hot(index.UsesArena)
+		roots, reached := hot(index.UsesArena)
 		arenas.Check(list, escape.Check(escape.Input{
 			Program: in.Program, Flow: in.Flow, Policy: in.Policy, Reach: index, Arenas: arenas, Scratch: places,
 			Roots: roots, Reached: reached,

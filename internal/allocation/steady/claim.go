@@ -138,6 +138,7 @@ type Func struct {
 	Env    *constprop.Env
 	memory Memory
 	depth  int
+	claims map[*ir.BasicBlock][]Claim // see claimsOf
 
 	// What Forget drops.
 	lasting   map[ir.Value]*lasting

@@ -39,10 +39,14 @@ func (a *Analysis) Broken(assumptions []Assumption, hot Hot) (broken []Assumptio
 	}
 	s.mayRecover = slices.ContainsFunc(hot.Funcs, func(f *Func) bool { return f.Env.Fn.Recover != nil && !s.isStandard(f) })
 	for _, f := range hot.Funcs {
-		s.function(entry{Func: f}, hot.Calls)
+		if !slices.Contains(s.scanned[f.Env.Fn], f) {
+			s.function(entry{Func: f}, hot.Calls)
+		}
 	}
+	isEntered := map[*machine.Func]bool{}
 	for _, unread := range hot.Unread {
-		if s.matters(a.prog.Home(unread), false) {
+		if !isEntered[unread] && s.matters(a.prog.Home(unread), false) {
+			isEntered[unread] = true
 			for _, fn := range a.prog.SourcesUnder(unread.Body()) {
 				s.enter(fn, constprop.Context{}, Claim{})
 			}
@@ -211,12 +215,12 @@ func (s *scan) function(e entry, followed map[ir.Instruction]bool) {
 		if !f.Env.IsLive(b) || s.flow.NeverReturns(b) && !(s.mayRecover && s.flow.EndingOf(b) == controlflow.Panics && !s.isStandard(f)) {
 			continue
 		}
-		claim := sync.OnceValue(func() Claim {
-			if own := s.Best(f.blockClaims(b, nil)); e.under.Rule == 0 || own.Rule == ErrorPath {
+		claim := func() Claim {
+			if own := s.Best(f.claimsOf(b)); e.under.Rule == 0 || own.Rule == ErrorPath {
 				return own
 			}
 			return e.under
-		})
+		}
 		for _, instr := range b.Instrs {
 			for _, w := range l.directWrites(instr) {
 				s.write(f, w, claim)
@@ -229,6 +233,19 @@ func (s *scan) function(e entry, followed map[ir.Instruction]bool) {
 			s.noteAliases(l, instr, operands)
 		}
 	}
+}
+
+// claimsOf returns the claims of a whole block. Each round of the search asks for them again.
+func (f *Func) claimsOf(b *ir.BasicBlock) []Claim {
+	claims, ok := f.claims[b]
+	if !ok {
+		if f.claims == nil {
+			f.claims = map[*ir.BasicBlock][]Claim{}
+		}
+		claims = f.blockClaims(b, nil)
+		f.claims[b] = claims
+	}
+	return claims
 }
 
 func (s *scan) call(f *Func, call ir.CallInstruction, claim func() Claim) {

@@ -116,7 +116,12 @@ func readArchive(pkg *buildgraph.Package, buffer *bytes.Buffer) ([]*object, erro
 		return nil, err
 	}
 	defer archive.Close()
+	info, err := archive.Stat()
+	if err != nil {
+		return nil, err
+	}
 	buffer.Reset()
+	buffer.Grow(int(info.Size()) + bytes.MinRead)
 	if _, err := buffer.ReadFrom(archive); err != nil {
 		return nil, err
 	}

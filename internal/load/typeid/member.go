@@ -2,7 +2,6 @@ package typeid
 
 import (
 	"go/types"
-	"strings"
 
 	"honnef.co/go/tools/go/types/typeutil"
 )
@@ -53,13 +52,15 @@ func Owner(t types.Type) string {
 	if named, ok := types.Unalias(Deref(t)).(*types.Named); ok {
 		return Of(named.Origin())
 	}
-	var names []string
-	if s := Struct(t); s != nil {
-		for f := range s.Fields() {
-			names = append(names, f.Id())
+	// The names that are not exported are all of one package.
+	names, pkg := append(make([]byte, 0, 1024), "struct{"...), ""
+	for s, i := Struct(t), 0; s != nil && i < s.NumFields(); i++ {
+		f := s.Field(i)
+		if names = append(append(names, f.Name()...), ';'); pkg == "" && !f.Exported() && f.Pkg() != nil {
+			pkg = f.Pkg().Path()
 		}
 	}
-	return "struct{" + strings.Join(names, ";") + "}"
+	return string(names) + "}" + pkg
 }
 
 // Method returns the method of t that has the name of m, and the path of embedded fields to it.

@@ -29,7 +29,7 @@ type hop struct {
 
 var (
 	escapeLine = regexp.MustCompile(`^(.+?\.go):(\d+):(\d+): (\S.*) escapes to heap(?: in .*)?:$`)
-	detailLine = regexp.MustCompile(`^.+?\.go:\d+:\d+:  `)
+	detailAt   = regexp.MustCompile(`\.go:\d+:\d+:  `)
 	hopLine    = regexp.MustCompile(`^ +from (.*) \(([^()]+)\) at (.+?\.go):(\d+):(\d+)$`)
 )
 
@@ -44,17 +44,16 @@ func parseLog(log string) map[string][]escape {
 		if heading, ok := strings.CutPrefix(line, "# "); ok {
 			pkg, _, _ = strings.Cut(heading, " [")
 			open = nil
-		} else if strings.HasSuffix(line, ":") && strings.Contains(line, " escapes to heap") && escapeLine.MatchString(line) && !detailLine.MatchString(line) {
+		} else if strings.HasSuffix(line, ":") && strings.Contains(line, " escapes to heap") && !detailAt.MatchString(line) && escapeLine.MatchString(line) {
 			m := escapeLine.FindStringSubmatch(line)
 			var at place
 			dir, at = parsePlace(m[1:4])
 			escapes[pkg] = append(escapes[pkg], escape{place: at, expr: m[4]})
 			open = &escapes[pkg][len(escapes[pkg])-1]
 		} else if open != nil {
-			prefix := detailLine.FindString(line)
-			if prefix == "" {
+			if at := detailAt.FindStringIndex(line); at == nil {
 				open = nil
-			} else if m := hopLine.FindStringSubmatch(line[len(prefix):]); m != nil {
+			} else if m := hopLine.FindStringSubmatch(line[at[1]:]); m != nil {
 				if hopDir, at := parsePlace(m[3:6]); hopDir == dir {
 					open.hops = append(open.hops, hop{at, m[1], m[2]})
 				}
