@@ -112,6 +112,26 @@ func TestAnswersAreDeterministic(t *testing.T) {
 	}
 }
 
+func TestATranscriptSavesWorkAndChangesNoAnswer(t *testing.T) {
+	for _, shape := range longFunctions {
+		fn, c := longFunction(t, shape.start, shape.step, 30)
+		calls := instructions[*ir.Call](fn)
+		other := func(p *Prover) Bounds { return p.Bounds(fn.Params[2], calls[len(calls)-1]) }
+		alone := New(fn, c)
+		fitting, bounds := askAll(alone), other(alone)
+
+		c.Transcript = new(Transcript)
+		askAll(New(fn, c))
+		second := New(fn, c)
+		if askAll(second) != fitting || second.meter != (meter{}) {
+			t.Errorf("%s: the same questions got other answers, or took %+v", shape.name, second.meter)
+		}
+		if other(second) != bounds || second.meter != alone.meter {
+			t.Errorf("%s: after a new question it has counted %+v, want %+v", shape.name, second.meter, alone.meter)
+		}
+	}
+}
+
 func TestADroppedProverIsCollected(t *testing.T) {
 	fn, c := longFunction(t, longFunctions[0].start, longFunctions[0].step, 10)
 	p := New(fn, c)
