@@ -28,7 +28,7 @@ func (f *Func) cacheMiss(test check) (guards []guard) {
 			return w.at == at && (w.isInsert && (!needsValue || f.makes(w, StaysSet)) || w.isAppend()) && (lookup == nil || w.mayHaveKey(lookup.Index))
 		}
 		covers := inLineWith(test.Arm, func(instr ir.Instruction) bool { return f.mayWrite(instr, 0, at, adds) })
-		if lookup != nil && f.prog.Source.PackageOf(f.Env.Fn).Tier() == source.User { // a cache that can be full is none
+		if f.prog.Source.PackageOf(f.Env.Fn).Tier() == source.User { // a cache that can be full is none
 			covers = f.alwaysWith(test.Arm, at, adds)
 		}
 		guards = append(guards, guard{assuming(CacheMiss, at, invariant), covers})
@@ -80,10 +80,105 @@ func (f *Func) searchedBy(test check) (searched []Location, needsValue bool) {
 			return when(from != nil && f.lasts(from).Outlasts(), []Location{at}), false
 		}
 		if body := f.nearbyBodyOf(subject); body != nil && (body.Signature.Recv() == nil || f.lasts(args[0]).Outlasts()) {
-			return f.containersReadBy(body, 1), false
+			result := 0
+			if isPart {
+				result = part.Index
+			}
+			return when(!f.mayRejectHit(body, result), f.containersReadBy(body, 1)), returnsEntry(body, result)
 		}
 	}
 	return nil, false
+}
+
+// mayRejectHit reports whether a result of the user's function may be zero after it has found a key, as for an
+// entry that is out of date. To replace that adds nothing to the map.
+func (a *Analysis) mayRejectHit(fn *ir.Function, result int) bool {
+	if a.prog.Source.PackageOf(fn).Tier() != source.User {
+		return false
+	}
+	afterHit := map[*ir.BasicBlock]bool{}
+	var visit func(*ir.BasicBlock)
+	visit = func(b *ir.BasicBlock) {
+		if !afterHit[b] && !slices.ContainsFunc(b.Instrs, isInnerLookup) {
+			afterHit[b] = true
+			for _, next := range b.Succs {
+				visit(next)
+			}
+		}
+	}
+	for _, b := range fn.Blocks {
+		for _, arm := range b.Succs {
+			if test, ok := a.checkOn(b, arm); ok && a.isOfSearch(test) {
+				if _, isMiss := test.Subject(); !isMiss {
+					visit(arm)
+				}
+			}
+		}
+	}
+	rejects := func(v ir.Value) bool {
+		switch v.(type) {
+		case *ir.BinOp, *ir.UnOp, *ir.Load, *ir.Field, *ir.Call:
+			return isBoolean(v.Type())
+		}
+		return source.IsZero(v)
+	}
+	for b := range fn.Returns() {
+		v := controlflow.Result(b.Control().(*ir.Return), result)
+		if afterHit[b] && rejects(v) || isFieldOfEntry(v) && rejects(v) {
+			return true
+		} else if phi, ok := v.(*ir.Phi); ok {
+			for i, edge := range phi.Edges {
+				if afterHit[phi.Block().Preds[i]] && rejects(edge) {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+// isFieldOfEntry reports whether v is computed from a field of what a map holds.
+func isFieldOfEntry(v ir.Value) bool {
+	return isComputedFrom(v, func(v ir.Value) bool {
+		var entry ir.Value
+		switch v := v.(type) {
+		case *ir.Field:
+			entry = v.X
+		case *ir.Load:
+			entry = controlflow.Enclosing(v.X)
+		}
+		_, ok := entry.(*ir.MapLookup)
+		return ok
+	})
+}
+
+// returnsEntry reports whether a result of a function may be what a map holds, so that a zero there is a miss.
+func returnsEntry(fn *ir.Function, result int) bool {
+	return slices.ContainsFunc(slices.Collect(fn.Returns()), func(b *ir.BasicBlock) bool {
+		_, ok := controlflow.Result(b.Control().(*ir.Return), result).(*ir.MapLookup)
+		return ok
+	})
+}
+
+// isOfSearch reports whether a test is of what a map, a sync.Map or a callee that searches has returned.
+func (a *Analysis) isOfSearch(test check) bool {
+	subject, _ := test.Subject()
+	if part, ok := subject.(*ir.Extract); ok {
+		subject = part.Tuple
+	}
+	call, ok := subject.(*ir.Call)
+	if !ok {
+		return lookupIn(test) != nil
+	}
+	body := a.nearbyBodyOf(call)
+	return calleeName(call) == "sync.Map.Load" ||
+		body != nil && !returnsError(body) && !controlflow.InLoop(call.Block()) && len(a.containersReadBy(body, 1)) > 0
+}
+
+// isInnerLookup reports whether an instruction looks in a map that another holds, so that the search goes on.
+func isInnerLookup(instr ir.Instruction) bool {
+	lookup, ok := instr.(*ir.MapLookup)
+	return ok && isComputedFrom(lookup.X, func(v ir.Value) bool { _, ok := v.(*ir.MapLookup); return ok })
 }
 
 func isMinusOne(v ir.Value) bool {

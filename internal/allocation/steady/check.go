@@ -96,7 +96,7 @@ func (c cell) isSetBy(w write) bool {
 	if w.at != c.at || w.inCallee {
 		return w.at == c.at
 	} else if c.owner == nil {
-		return mayBeSame(w.addr, c.from)
+		return mayBeSame(w.addr, c.from) && !isMovedBetween(c.from, w.addr)
 	}
 	to := w.addr
 	for read, ok := c.from.(*ir.FieldAddr); ok; read, ok = read.X.(*ir.FieldAddr) {

@@ -170,7 +170,9 @@ func (f *Func) keepingOfFamily(fs *families, fam *family) *keeping {
 		}
 		at, from := l.source(origin)
 		_, isCaptured := from.(*ir.FreeVar)
-		goesBack := from != nil && slices.ContainsFunc(stored[at], func(to ir.Value) bool { return mayBeSame(to, from) })
+		goesBack := from != nil && slices.ContainsFunc(stored[at], func(to ir.Value) bool {
+			return (isChoice(controlflow.Enclosing(to)) || isSame(to, from)) && !isMovedBetween(from, to)
+		})
 		goesBack = goesBack && keepsKey(origin, fam)
 		switch p, isParameter := origin.(*ir.Parameter); {
 		case isParameter && returned && f.memory.keeps(p):

@@ -129,13 +129,23 @@ func (f *Func) resize(test check) (guards []guard) {
 		invariant = KeepsLength
 	}
 	if c, ok := f.cellOf(small.slice, small.via); ok {
+		if small.byLength && isMap(c.from.Type()) { // any insert keeps the length of the map itself
+			invariant |= StaysFilled | KeepsCapacity
+		}
 		replaces := func(w write) bool {
 			if call, ok := w.value.(*ir.Call); ok && small.byLength && !w.inCallee && source.Builtin(&call.Call) == "append" && f.families().family(call).isResliced {
 				return false // append(s[:0], v) may leave it as short as it was
 			}
 			return c.isSetBy(w) && w.value != nil && (w.inCallee || small.isMetBy(w.value)) && !w.isOnlyResliced()
 		}
-		guards = append(guards, guard{assuming(Resize, c.at, invariant), inLineWith(test.Arm, func(instr ir.Instruction) bool { return f.mayWrite(instr, 0, c.at, replaces) })})
+		covers := inLineWith(test.Arm, func(instr ir.Instruction) bool { return f.mayWrite(instr, 0, c.at, replaces) })
+		if f.prog.Source.PackageOf(f.Env.Fn).Tier() == source.User { // one that may stay too small is tested again
+			isSlab := f.resetsOffset(test)
+			covers = f.alwaysWith(test.Arm, c.at, func(w write) bool {
+				return replaces(w) && (!isSlab || small.isOutgrownBy(w.value)) && !f.fallsShort(small, w.value, w.inCallee, 0)
+			})
+		}
+		guards = append(guards, guard{assuming(Resize, c.at, invariant), covers})
 	}
 	if small.byLength || small.via != nil {
 		return guards
@@ -160,6 +170,20 @@ func (f *Func) resize(test check) (guards []guard) {
 	})
 	guards = append(guards, guard{Claim{Resize, assumes}, inLineWith(test.Arm, isKept)})
 	return guards
+}
+
+// resetsOffset reports whether the arm of a test resets an integer that the test reads, as a slab allocator does
+// when it starts a block. That is used up in turn, unless it is larger than the last.
+func (f *Func) resetsOffset(test check) bool {
+	return isComputedFrom(test.Cond, func(v ir.Value) (isReset bool) {
+		if at, from := (locator{f.Env.Types}).source(v); from != nil && isInteger(v.Type()) {
+			resets := func(w write) bool {
+				return w.at == at && w.value != nil && !isComputedFrom(w.value, func(v ir.Value) bool { return spelling(v) == at })
+			}
+			eachIn(test.Arm, func(instr ir.Instruction) { isReset = isReset || f.mayWrite(instr, 0, at, resets) })
+		}
+		return isReset
+	})
 }
 
 func isReturn(instr ir.Instruction) bool {

@@ -233,12 +233,13 @@ func (f *Func) sizesKeptBy(w write) (kept Invariant) {
 func (f *Func) isSwappedWith(v ir.Value, w write) bool {
 	l, fs := locator{f.Env.Types}, f.families()
 	other, from := l.source(v)
-	if from == nil || other == w.at {
+	if from == nil || other == w.at || other.name == "" && w.at.name != "" { // what is behind a pointer may be a temporary
 		return false
 	}
 	for instr := range source.Instructions(f.Env.Fn) {
 		if store, ok := instr.(*ir.Store); ok && isSlice(store.Val.Type()) && l.at(store.Addr) == other &&
-			slices.ContainsFunc(fs.family(store.Val).origins, func(origin ir.Value) bool { at, from := l.source(origin); return from != nil && at == w.at }) {
+			slices.ContainsFunc(fs.family(store.Val).origins, func(origin ir.Value) bool { at, from := l.source(origin); return from != nil && at == w.at }) &&
+			(store.Block().Dominates(w.block) || f.alwaysWrites(w.block, 0, other, func(w write) bool { return w.instr == store })) {
 			return true
 		}
 	}

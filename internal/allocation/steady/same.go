@@ -69,9 +69,35 @@ func unchanging(v ir.Value) ir.Value {
 
 // mayBeSame is isSame for two addresses or maps, but allows for a variable that is one or the other.
 func mayBeSame(a, b ir.Value) bool {
-	_, isChoice := controlflow.Enclosing(a).(*ir.Phi)
-	_, isOtherChoice := controlflow.Enclosing(b).(*ir.Phi)
-	return isChoice || isOtherChoice || isSame(a, b)
+	return isChoice(controlflow.Enclosing(a)) || isChoice(controlflow.Enclosing(b)) || isSame(a, b)
+}
+
+// isChoice reports whether v is one of several values, and no pointer that a loop moves along.
+func isChoice(v ir.Value) bool {
+	phi, ok := v.(*ir.Phi)
+	return ok && (typeid.Deref(v.Type()) == v.Type() || !slices.ContainsFunc(phi.Block().Preds, phi.Block().Dominates))
+}
+
+// isMovedBetween reports whether an index in memory changes between two addresses that are computed from it.
+func isMovedBetween(first, last ir.Value) bool {
+	switch a := first.(type) {
+	case *ir.FieldAddr:
+		b, ok := last.(*ir.FieldAddr)
+		return ok && isMovedBetween(a.X, b.X)
+	case *ir.IndexAddr:
+		b, ok := last.(*ir.IndexAddr)
+		return ok && (isMovedBetween(a.X, b.X) || isMovedBetween(a.Index, b.Index))
+	case *ir.Load:
+		b, ok := last.(*ir.Load)
+		if !ok || a == b || a.Parent() != b.Parent() {
+			return false
+		}
+		return isMovedBetween(a.X, b.X) || isInteger(a.Type()) && controlflow.Precedes(a, b) && anyBetween(a, b, func(instr ir.Instruction) bool {
+			store, ok := instr.(*ir.Store)
+			return ok && isSame(store.Addr, a.X)
+		})
+	}
+	return false
 }
 
 // mayHaveKey reports whether an insert is under a key of the function in question. That of a callee may be, and

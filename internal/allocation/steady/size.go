@@ -21,6 +21,7 @@ type shortage struct {
 	need     ir.Value // what its size is compared with
 	orEqual  bool     // a size that equals the need is too small as well
 	via      *ir.Call // of the accessor that reads the slice, or nil
+	cond     ir.Value // the test, or nil
 }
 
 // tooSmall returns the shortage that a test has found, or the zero one.
@@ -51,9 +52,9 @@ func (a *Analysis) tooSmall(test check) shortage {
 		greater = via.Call.Args[slices.Index(p.Parent().Params, p)]
 	}
 	if slice := sizeIn(lesser, "cap", 0); slice != nil {
-		return shortage{slice, false, greater, orEqual, via}
+		return shortage{slice, false, greater, orEqual, via, cmp}
 	}
-	return shortage{sizeIn(lesser, "len", 0), true, greater, orEqual, via}
+	return shortage{sizeIn(lesser, "len", 0), true, greater, orEqual, via, cmp}
 }
 
 func isOneOf(v ir.Value, ops ...token.Token) bool {
@@ -119,6 +120,8 @@ func (s shortage) isMetAt(size ir.Value, b *ir.BasicBlock) bool {
 	switch {
 	case s.orEqual && isSame(size, s.need), isCall && s.isOldSize(call):
 		return false
+	case s.isUsedUp(): // the next block is used up too, unless it is larger
+		return isComputedFrom(size, func(v ir.Value) bool { return spelling(v) == spelling(s.slice) || isSum(v) && isSame(v, s.need) })
 	case isFixed && isNeedFixed:
 		return fixed.Value != nil && need.Value != nil && fixed.Int64() >= max(need.Int64(), 1)
 	case isNeedFixed:
@@ -129,8 +132,52 @@ func (s shortage) isMetAt(size ir.Value, b *ir.BasicBlock) bool {
 	wanted := map[any]bool{}
 	eachOperand(s.need, func(v ir.Value) { wanted[spelling(v)] = true })
 	wanted[spelling(s.slice)] = true
-	found := false
-	eachOperand(size, func(v ir.Value) { found = found || wanted[spelling(v)] })
+	return isComputedFrom(size, func(v ir.Value) bool { return wanted[spelling(v)] })
+}
+
+// isUsedUp reports whether the test is of the room that is left: it counts the length against the capacity.
+func (s shortage) isUsedUp() bool {
+	return !s.byLength && s.cond != nil && isComputedFrom(s.cond, func(v ir.Value) bool {
+		call, ok := v.(*ir.Call)
+		return ok && source.Builtin(&call.Call) == "len" && isSame(call.Call.Args[0], s.slice)
+	})
+}
+
+// isOutgrownBy reports whether v is computed from the slice that is too small, other than by taking its size.
+func (s shortage) isOutgrownBy(v ir.Value) bool {
+	return isComputedFrom(v, func(step ir.Value) bool {
+		_, isOp := step.(*ir.BinOp)
+		call, isCall := step.(*ir.Call)
+		return (isOp || isCall && !slices.Contains([]string{"len", "cap"}, source.Builtin(&call.Call))) &&
+			isComputedFrom(step, func(v ir.Value) bool { return spelling(v) == spelling(s.slice) })
+	})
+}
+
+// fallsShort reports whether a callee makes v with a size that does not end a shortage, whatever it is passed.
+func (a *Analysis) fallsShort(s shortage, v ir.Value, inCallee bool, depth int) bool {
+	switch v := v.(type) {
+	case *ir.Call:
+		body := a.nearbyBodyOf(v)
+		return body != nil && depth < maxDepth && slices.ContainsFunc(slices.Collect(body.Returns()), func(b *ir.BasicBlock) bool {
+			return a.fallsShort(s, controlflow.Result(b.Control().(*ir.Return), 0), true, depth+1)
+		})
+	case *ir.Slice:
+		_, isFresh := v.X.(*ir.Alloc)
+		return inCallee && isFresh && v.Block().Index == 0 && !s.isMetBy(v)
+	case *ir.MakeSlice:
+		isPassed := isComputedFrom(v, func(v ir.Value) bool { _, ok := v.(*ir.Parameter); return ok })
+		return inCallee && s.isUsedUp() && !isPassed && !s.isOutgrownBy(v)
+	}
+	return false
+}
+
+func isSum(v ir.Value) bool {
+	op, ok := v.(*ir.BinOp)
+	return ok && op.Op == token.ADD
+}
+
+func isComputedFrom(v ir.Value, matches func(ir.Value) bool) (found bool) {
+	eachOperand(v, func(operand ir.Value) { found = found || matches(operand) })
 	return found
 }
 

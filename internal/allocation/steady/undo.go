@@ -76,7 +76,7 @@ type effect struct {
 	refills   bool
 	isAliased bool     // its address is passed on, so that it may be written as a nameless location
 	as        typeKey  // for that
-	twins     []string // the same field of the structs that a pointer to its own is converted to or from
+	twins     []string // what it is swapped with, and the same field of the structs that a pointer to its own is converted to or from
 	holds     string   // the type that is written there
 }
 
@@ -120,7 +120,7 @@ func (s *scan) effectOn(at Location) (all effect) {
 	all.add(own)
 	for end := len(strings.TrimRight(at.name, "0123456789")); end <= len(at.name); end++ { // each field that it may lie in
 		if field := s.byName[at.name[:end]]; field != nil {
-			for _, twin := range field.twins {
+			for _, twin := range s.twinsOf(field) {
 				all.add(s.byName[twin+at.name[end:]])
 			}
 		}
@@ -145,6 +145,18 @@ func (s *scan) effectOn(at Location) (all effect) {
 	}
 	if own != nil && own.holds != "" {
 		all.add(s.byType[typeKey{typ: own.holds, kind: pointee, stray: true}])
+	}
+	return all
+}
+
+// twinsOf returns the twins of a location, and theirs.
+func (s *scan) twinsOf(e *effect) (all []string) {
+	for queue := slices.Clone(e.twins); len(queue) > 0; queue = queue[1:] {
+		if name := queue[0]; !slices.Contains(all, name) {
+			if all = append(all, name); s.byName[name] != nil {
+				queue = append(queue, s.byName[name].twins...)
+			}
+		}
 	}
 	return all
 }
@@ -225,6 +237,7 @@ func (s *scan) function(e entry, followed map[ir.Instruction]bool) {
 			for _, w := range l.directWrites(instr) {
 				s.write(f, w, claim)
 				s.noteCopy(l, w)
+				s.noteSwap(f, w)
 			}
 			if call, ok := instr.(ir.CallInstruction); ok && !followed[instr] {
 				s.call(f, call, claim)
@@ -318,6 +331,18 @@ func (s *scan) noteCopy(l locator, w write) {
 				e := s.named(at.inner(element, elem).name)
 				e.isAliased, e.as = true, typeKey{typ: elem, kind: element, named: true}
 			}
+		}
+	}
+}
+
+// noteSwap records that a location gets the buffer of another, and so loses what that one loses.
+func (s *scan) noteSwap(f *Func, w write) {
+	if w.value == nil || w.at.name == "" || !isSlice(w.typ) || !isSlice(w.value.Type()) {
+		return
+	}
+	for _, origin := range f.families().family(w.value).origins {
+		if other, _ := (locator{f.Env.Types}).source(origin); other.name != "" && f.isSwappedWith(origin, w) {
+			s.named(w.at.name).twins = append(s.named(w.at.name).twins, other.name)
 		}
 	}
 }
