@@ -91,9 +91,11 @@ func (f *Func) cellOf(v ir.Value, via *ir.Call) (c cell, ok bool) {
 }
 
 // isSetBy reports whether a write goes to the cell, and not to the same field of another struct. That of a
-// callee may.
+// callee may, unless its owner is known.
 func (c cell) isSetBy(w write) bool {
-	if w.at != c.at || w.inCallee {
+	if read, ok := c.from.(*ir.FieldAddr); ok && w.at == c.at && w.owner != nil && c.owner == nil {
+		return mayBeSame(w.owner, read.X)
+	} else if w.at != c.at || w.inCallee {
 		return w.at == c.at
 	} else if c.owner == nil {
 		return mayBeSame(w.addr, c.from) && !isMovedBetween(c.from, w.addr)

@@ -172,13 +172,13 @@ func (f *Func) resize(test check) (guards []guard) {
 	return guards
 }
 
-// resetsOffset reports whether the arm of a test resets an integer that the test reads, as a slab allocator does
+// resetsOffset reports whether the arm of a test sets back an integer that the test reads, as a slab allocator does
 // when it starts a block. That is used up in turn, unless it is larger than the last.
 func (f *Func) resetsOffset(test check) bool {
 	return isComputedFrom(test.Cond, func(v ir.Value) (isReset bool) {
 		if at, from := (locator{f.Env.Types}).source(v); from != nil && isInteger(v.Type()) {
 			resets := func(w write) bool {
-				return w.at == at && w.value != nil && !isComputedFrom(w.value, func(v ir.Value) bool { return spelling(v) == at })
+				return w.at == at && w.value != nil && !(isSum(w.value) && isComputedFrom(w.value, func(v ir.Value) bool { return spelling(v) == at }))
 			}
 			eachIn(test.Arm, func(instr ir.Instruction) { isReset = isReset || f.mayWrite(instr, 0, at, resets) })
 		}
@@ -274,7 +274,9 @@ func (f *Func) alwaysWrites(start *ir.BasicBlock, depth int, at Location, matche
 			return false
 		}
 		body := f.nearbyBodyOf(call)
-		return body != nil && f.writesTo(body, at, depth+1) && f.alwaysWrites(body.Blocks[0], depth+1, at, matches)
+		return body != nil && f.writesTo(body, at, depth+1) && f.alwaysWrites(body.Blocks[0], depth+1, at, func(w write) bool {
+			return matches(w.seenFrom(call, body))
+		})
 	}
 	seen := map[*ir.BasicBlock]bool{}
 	var escapes func(*ir.BasicBlock) bool

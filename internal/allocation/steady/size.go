@@ -22,6 +22,7 @@ type shortage struct {
 	orEqual  bool     // a size that equals the need is too small as well
 	via      *ir.Call // of the accessor that reads the slice, or nil
 	cond     ir.Value // the test, or nil
+	arm      *ir.BasicBlock
 }
 
 // tooSmall returns the shortage that a test has found, or the zero one.
@@ -52,9 +53,9 @@ func (a *Analysis) tooSmall(test check) shortage {
 		greater = via.Call.Args[slices.Index(p.Parent().Params, p)]
 	}
 	if slice := sizeIn(lesser, "cap", 0); slice != nil {
-		return shortage{slice, false, greater, orEqual, via, cmp}
+		return shortage{slice, false, greater, orEqual, via, cmp, test.Arm}
 	}
-	return shortage{sizeIn(lesser, "len", 0), true, greater, orEqual, via, cmp}
+	return shortage{sizeIn(lesser, "len", 0), true, greater, orEqual, via, cmp, test.Arm}
 }
 
 func isOneOf(v ir.Value, ops ...token.Token) bool {
@@ -121,7 +122,7 @@ func (s shortage) isMetAt(size ir.Value, b *ir.BasicBlock) bool {
 	case s.orEqual && isSame(size, s.need), isCall && s.isOldSize(call):
 		return false
 	case s.isUsedUp(): // the next block is used up too, unless it is larger
-		return isComputedFrom(size, func(v ir.Value) bool { return spelling(v) == spelling(s.slice) || isSum(v) && isSame(v, s.need) })
+		return s.feeds(size) || isComputedFrom(size, func(v ir.Value) bool { return isSum(v) && isSame(v, s.need) })
 	case isFixed && isNeedFixed:
 		return fixed.Value != nil && need.Value != nil && fixed.Int64() >= max(need.Int64(), 1)
 	case isNeedFixed:
@@ -143,13 +144,13 @@ func (s shortage) isUsedUp() bool {
 	})
 }
 
-// isOutgrownBy reports whether v is computed from the slice that is too small, other than by taking its size.
+// isOutgrownBy reports whether v is computed from the slice that is too small, other than by measuring or cloning it.
 func (s shortage) isOutgrownBy(v ir.Value) bool {
 	return isComputedFrom(v, func(step ir.Value) bool {
 		_, isOp := step.(*ir.BinOp)
 		call, isCall := step.(*ir.Call)
-		return (isOp || isCall && !slices.Contains([]string{"len", "cap"}, source.Builtin(&call.Call))) &&
-			isComputedFrom(step, func(v ir.Value) bool { return spelling(v) == spelling(s.slice) })
+		return (isOp || isCall && !slices.Contains([]string{"len", "cap"}, source.Builtin(&call.Call)) && calleeName(call) != "slices.Clone") &&
+			s.feeds(step)
 	})
 }
 
@@ -166,9 +167,24 @@ func (a *Analysis) fallsShort(s shortage, v ir.Value, inCallee bool, depth int) 
 		return inCallee && isFresh && v.Block().Index == 0 && !s.isMetBy(v)
 	case *ir.MakeSlice:
 		isPassed := isComputedFrom(v, func(v ir.Value) bool { _, ok := v.(*ir.Parameter); return ok })
-		return inCallee && s.isUsedUp() && !isPassed && !s.isOutgrownBy(v)
+		return inCallee && s.isUsedUp() && !(isPassed && s.isPassedOn()) && !s.isOutgrownBy(v)
 	}
 	return false
+}
+
+// isPassedOn reports whether some call after the test is given the slice, or a size that is computed from it.
+func (s shortage) isPassedOn() (found bool) {
+	eachIn(s.arm, func(instr ir.Instruction) {
+		if call, ok := instr.(*ir.Call); ok && source.Builtin(&call.Call) == "" {
+			found = found || slices.ContainsFunc(call.Call.Args, s.feeds)
+		}
+	})
+	return found
+}
+
+// feeds reports whether v is computed from the slice that is too small.
+func (s shortage) feeds(v ir.Value) bool {
+	return isComputedFrom(v, func(v ir.Value) bool { return spelling(v) == spelling(s.slice) })
 }
 
 func isSum(v ir.Value) bool {

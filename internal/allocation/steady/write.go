@@ -26,6 +26,7 @@ type write struct {
 	instr    ir.Instruction // of a direct write
 	isInsert bool           // into a map, a pool or a channel
 	inCallee bool
+	owner    ir.Value // if a callee writes a field through its parameter: the argument
 }
 
 // directWrites returns what an instruction writes, other than in variables of its own function.
@@ -116,6 +117,20 @@ func elementsOf(list ir.Value) []ir.Value {
 		return values
 	}
 	return []ir.Value{list}
+}
+
+// seenFrom returns a callee's write with the owner that a call gives it, if that is known.
+func (w write) seenFrom(call ir.CallInstruction, callee *ir.Function) write {
+	if field, ok := w.addr.(*ir.FieldAddr); ok && field.Parent() == callee {
+		w.owner = field.X
+	}
+	p, _ := w.owner.(*ir.Parameter)
+	if i, args := slices.Index(callee.Params, p), call.Common().Args; i >= 0 && len(args) == len(callee.Params) {
+		w.owner = args[i]
+	} else {
+		w.owner = nil
+	}
+	return w
 }
 
 func (w write) isOnlyResliced() bool {

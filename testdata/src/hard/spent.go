@@ -259,3 +259,55 @@ func entryCutAfterItsTest() {
 	}
 	rowsByID[0] = rowsByID[0][:0]
 }
+
+var askedBlock []byte
+
+func startBlockOf(n int) { askedBlock = make([]byte, 0, n) } // want "^heap:"
+
+//hot:frame steady
+func calleeStartsABlockForTheRequest() {
+	if cap(askedBlock)-len(askedBlock) < size {
+		startBlockOf(size)
+	}
+	askedBlock = askedBlock[:len(askedBlock)+size]
+}
+
+type tank struct{ fuel, air []byte }
+
+var tanks struct{ port, starboard tank }
+
+func (t *tank) fillFuel() { t.fuel = make([]byte, size) } // want "^heap:"
+
+func (t *tank) fillAir() { t.air = make([]byte, size) }
+
+//hot:frame steady
+func calleeFillsAnother() {
+	if tanks.port.fuel == nil {
+		tanks.starboard.fillFuel()
+	}
+}
+
+// Excused: once.
+//
+//hot:frame steady
+func calleeFillsTheSame() {
+	if tanks.port.air == nil {
+		tanks.port.fillAir()
+	}
+}
+
+var deck = struct {
+	cards []byte
+	next  int
+}{cards: make([]byte, 1)}
+
+func deal() []byte { return make([]byte, size) } // want "^heap:"
+
+//hot:frame steady
+func indexWrapsToANewDeck() {
+	if deck.next >= len(deck.cards) {
+		deck.next -= len(deck.cards)
+		deck.cards = deal()
+	}
+	deck.next += size
+}
