@@ -281,7 +281,8 @@ func (f *Func) alwaysWrites(start *ir.BasicBlock, depth int, at Location, matche
 	seen := map[*ir.BasicBlock]bool{}
 	var escapes func(*ir.BasicBlock) bool
 	escapes = func(b *ir.BasicBlock) bool {
-		if seen[b] || f.flow.NeverReturns(b) || b != start && f.isErrorPath(b) && !f.isErrorPath(start) {
+		// If start itself ends in a panic, it is asked about only since that is recovered.
+		if seen[b] || f.flow.NeverReturns(b) && !f.flow.NeverReturns(start) || b != start && f.isErrorPath(b) && !f.isErrorPath(start) {
 			return false
 		}
 		seen[b] = true

@@ -46,3 +46,16 @@ func rowsDroppedThroughTwin() {
 	road.rows[0] = append(road.rows[0][:0], 1, 2) // want "^growth:"
 	*(*blankCarriageway)(&road) = blankCarriageway{}
 }
+
+var neverAppended []int
+
+//hot:frame steady
+func belowLimitBeforeRecoveredPanic() {
+	defer func() { recover() }()
+	if size > 0 {
+		if len(neverAppended) < 1000 {
+			kept = make([]byte, size) // want "^heap:"
+		}
+		panic("stop")
+	}
+}
