@@ -91,23 +91,18 @@ func isNoSetting(v ir.Value) bool {
 		if source.IsZero(v) {
 			return false
 		}
-		return v.Value.Kind() != constant.Int || constant.Sign(v.Value) < 0 || constant.BitLen(v.Value) > 31 || !isInteger(v.Type())
+		return v.Value.Kind() != constant.Int || constant.Sign(v.Value) < 0 || constant.BitLen(v.Value) > 31 || !typeid.IsInteger(v.Type())
 	case *ir.BinOp:
 		return v.Op != token.OR && v.Op != token.XOR && v.Op != token.AND && v.Op != token.AND_NOT
 	case *ir.Convert: // a short signed integer may wrap around, and then be extended
 		to, _ := v.Type().Underlying().(*types.Basic)
-		return !isInteger(v.X.Type()) || !isInteger(v.Type()) || to.Kind() == types.Int8 || to.Kind() == types.Int16
+		return !typeid.IsInteger(v.X.Type()) || !typeid.IsInteger(v.Type()) || to.Kind() == types.Int8 || to.Kind() == types.Int16
 	case *ir.ChangeType:
 		return isBoxing(v)
 	case *ir.Load, *ir.Field, *ir.Phi, *ir.Parameter, *ir.Call:
 		return false
 	}
 	return true
-}
-
-func isInteger(t types.Type) bool {
-	basic, ok := t.Underlying().(*types.Basic)
-	return ok && basic.Info()&types.IsInteger != 0
 }
 
 // inputsOf returns the values that v has its bits from. It adds those that take a step of their own.

@@ -39,11 +39,15 @@ func TestBefore(b *ir.BasicBlock) (test Test, ok bool) {
 	if !ok {
 		return test, false
 	}
-	test = Test{branch.Cond, b == b.Preds[0].Succs[0], b}
-	for not, ok := test.Cond.(*ir.UnOp); ok; not, ok = test.Cond.(*ir.UnOp) {
-		test.Cond, test.Holds = not.X, !test.Holds
+	return Test{branch.Cond, b == b.Preds[0].Succs[0], b}.WithoutNot(), true
+}
+
+// WithoutNot returns the same test, of a condition that is no negation.
+func (t Test) WithoutNot() Test {
+	for not, ok := t.Cond.(*ir.UnOp); ok; not, ok = t.Cond.(*ir.UnOp) {
+		t.Cond, t.Holds = not.X, !t.Holds
 	}
-	return test, true
+	return t
 }
 
 // Zero returns the value that the test compares with nil or zero, and whether it is so.

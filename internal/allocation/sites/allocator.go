@@ -11,6 +11,7 @@ import (
 	"honnef.co/go/tools/go/ir"
 
 	"github.com/zeroalloc/zeroalloc/internal/allocation/steady"
+	"github.com/zeroalloc/zeroalloc/internal/facts/proof"
 	"github.com/zeroalloc/zeroalloc/internal/finding"
 	"github.com/zeroalloc/zeroalloc/internal/load/machine"
 	"github.com/zeroalloc/zeroalloc/internal/load/runtimefn"
@@ -124,9 +125,6 @@ func isCertain(c machine.Call, effect runtimefn.Effect) bool {
 // MaxStackVariable is the size above which the compiler puts a declared variable on the heap.
 const MaxStackVariable = 128 << 10
 
-// mapGroupSlots is how many entries a map on the stack has room for.
-const mapGroupSlots = 8
-
 // refine fills in what the instruction of an item says of its site, and narrows its syntax to the cause.
 func (m *matching) refine(it *Item) {
 	s := it.site
@@ -170,7 +168,7 @@ func (m *matching) refine(it *Item) {
 	case *ir.MakeMap:
 		if become(runtimefn.MakeMap); instr.Reserve != nil {
 			size := m.env.Value(instr.Reserve).Const
-			s.Certain = s.Certain || size != nil && constant.Compare(size, token.GTR, constant.MakeInt64(mapGroupSlots))
+			s.Certain = s.Certain || size != nil && constant.Compare(size, token.GTR, constant.MakeInt64(proof.GroupSlots))
 		}
 	case *ir.Go:
 		become(runtimefn.Go)

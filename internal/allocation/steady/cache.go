@@ -118,7 +118,7 @@ func (a *Analysis) mayRejectHit(fn *ir.Function, result int) bool {
 	rejects := func(v ir.Value) bool {
 		switch v.(type) {
 		case *ir.BinOp, *ir.UnOp, *ir.Load, *ir.Field, *ir.Call:
-			return isBoolean(v.Type())
+			return typeid.IsBoolean(v.Type())
 		}
 		return source.IsZero(v)
 	}

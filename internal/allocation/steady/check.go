@@ -23,17 +23,10 @@ func (a *Analysis) checkOn(head, arm *ir.BasicBlock) (c check, ok bool) {
 	if !ok || head.Succs[0] == head.Succs[1] {
 		return c, false
 	}
-	c = check{withoutNot(controlflow.Test{Cond: branch.Cond, Holds: arm == head.Succs[0], Arm: arm}), head, nil}
+	c = check{controlflow.Test{Cond: branch.Cond, Holds: arm == head.Succs[0], Arm: arm}.WithoutNot(), head, nil}
 	c.Cond, c.via = a.accessed(c.Cond, nil)
-	c.Test = withoutNot(c.Test)
+	c.Test = c.WithoutNot()
 	return c, true
-}
-
-func withoutNot(test controlflow.Test) controlflow.Test {
-	for not, ok := test.Cond.(*ir.UnOp); ok; not, ok = test.Cond.(*ir.UnOp) {
-		test.Cond, test.Holds = not.X, !test.Holds
-	}
-	return test
 }
 
 // other returns the block that runs if the check comes out the other way.

@@ -2,13 +2,13 @@ package steady
 
 import (
 	"go/token"
-	"go/types"
 	"slices"
 	"sync"
 
 	"honnef.co/go/tools/go/ir"
 
 	"github.com/zeroalloc/zeroalloc/internal/load/source"
+	"github.com/zeroalloc/zeroalloc/internal/load/typeid"
 )
 
 // A guard is a test on the way to some blocks that comes out the other way once its arm has run.
@@ -176,7 +176,7 @@ func (f *Func) resize(test check) (guards []guard) {
 // when it starts a block. That is used up in turn, unless it is larger than the last.
 func (f *Func) resetsOffset(test check) bool {
 	return isComputedFrom(test.Cond, func(v ir.Value) (isReset bool) {
-		if at, from := (locator{f.Env.Types}).source(v); from != nil && isInteger(v.Type()) {
+		if at, from := (locator{f.Env.Types}).source(v); from != nil && typeid.IsInteger(v.Type()) {
 			resets := func(w write) bool {
 				return w.at == at && w.value != nil && !(isSum(w.value) && isComputedFrom(w.value, func(v ir.Value) bool { return spelling(v) == at }))
 			}
@@ -206,7 +206,7 @@ func (f *Func) highWaterMark(test check) []guard {
 // markOf returns the integer that a check has found too small, and a test for the writes that raise it, or nil.
 func (f *Func) markOf(test check) (c cell, raises func(write) bool) {
 	size, need, ok := test.Order()
-	if _, isFixed := need.(*ir.Const); !ok || isFixed || test.via != nil || test.isLoopExit() || !isInteger(size.Type()) {
+	if _, isFixed := need.(*ir.Const); !ok || isFixed || test.via != nil || test.isLoopExit() || !typeid.IsInteger(size.Type()) {
 		return c, nil
 	}
 	if c, ok = f.cellOf(size, nil); !ok || c.at.kind != whole {
@@ -220,11 +220,6 @@ func (f *Func) markOf(test check) (c cell, raises func(write) bool) {
 		}
 		return w.value != nil && !w.inCallee && c.isSetBy(w) && !isSame(w.value, size) && small.isMetAt(w.value, w.block)
 	}
-}
-
-func isInteger(t types.Type) bool {
-	basic, ok := t.Underlying().(*types.Basic)
-	return ok && basic.Info()&types.IsInteger != 0
 }
 
 // firstUse is a nil or flag check that its arm satisfies.

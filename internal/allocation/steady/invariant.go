@@ -73,7 +73,7 @@ func (f *Func) isOutdated(w write) bool {
 	if s, ok := w.typ.Underlying().(*types.Struct); ok {
 		parts = nil
 		for i := range s.NumFields() {
-			if _, isBasic := s.Field(i).Type().Underlying().(*types.Basic); !isBasic || isBoolean(s.Field(i).Type()) {
+			if _, isBasic := s.Field(i).Type().Underlying().(*types.Basic); !isBasic || typeid.IsBoolean(s.Field(i).Type()) {
 				parts = append(parts, fieldLocation(w.typ, i))
 			}
 		}
@@ -103,11 +103,6 @@ func (f *Func) mayRenew(instr ir.Instruction, at Location) bool {
 	return f.mayWrite(instr, 0, at, func(w write) bool {
 		return w.at == at && w.value != nil && !source.IsZero(w.value) && !w.isOnlyResliced() && !(locator{f.Env.Types}).isMoved(w)
 	})
-}
-
-func isBoolean(t types.Type) bool {
-	basic, ok := t.Underlying().(*types.Basic)
-	return ok && basic.Info()&types.IsBoolean != 0
 }
 
 // anyBetween reports whether a test holds of an instruction on some path from one to another that it dominates.
@@ -177,7 +172,7 @@ func (f *Func) invariantsKeptBy(w write) (kept Invariant) {
 			kept |= invariant
 		}
 	}
-	for test := range controlflow.Tests(when(isInteger(w.typ), w.block)) {
+	for test := range controlflow.Tests(when(typeid.IsInteger(w.typ), w.block)) {
 		c, _ := f.checkOn(test.Arm.Preds[0], test.Arm)
 		if _, raises := f.markOf(c); raises != nil && raises(w) {
 			kept |= KeepsLength

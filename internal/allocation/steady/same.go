@@ -92,7 +92,7 @@ func isMovedBetween(first, last ir.Value) bool {
 		if !ok || a == b || a.Parent() != b.Parent() {
 			return false
 		}
-		return isMovedBetween(a.X, b.X) || isInteger(a.Type()) && controlflow.Precedes(a, b) && anyBetween(a, b, func(instr ir.Instruction) bool {
+		return isMovedBetween(a.X, b.X) || typeid.IsInteger(a.Type()) && controlflow.Precedes(a, b) && anyBetween(a, b, func(instr ir.Instruction) bool {
 			store, ok := instr.(*ir.Store)
 			return ok && isSame(store.Addr, a.X)
 		})

@@ -28,7 +28,7 @@ type shortage struct {
 // tooSmall returns the shortage that a test has found, or the zero one.
 func (a *Analysis) tooSmall(test check) shortage {
 	cmp, ok := test.Cond.(*ir.BinOp)
-	if !ok || !isInteger(cmp.X.Type()) {
+	if !ok || !typeid.IsInteger(cmp.X.Type()) {
 		return shortage{}
 	}
 	hasSize := func(v ir.Value, builtin string) bool {

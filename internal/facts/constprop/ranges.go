@@ -70,7 +70,7 @@ func (e *Env) rangeWithin(v ir.Value, depth int) *proof.Interval {
 // rangeAsIndex returns the range of a parameter that the tests just before a block have bounded, or nil.
 func (e *Env) rangeAsIndex(v ir.Value, b *ir.BasicBlock) *proof.Interval {
 	const nearest = 4
-	if _, ok := v.(*ir.Parameter); !ok || !isInteger(v.Type()) {
+	if _, ok := v.(*ir.Parameter); !ok || !typeid.IsInteger(v.Type()) {
 		return nil
 	}
 	n := 0
@@ -85,11 +85,6 @@ func (e *Env) rangeAsIndex(v ir.Value, b *ir.BasicBlock) *proof.Interval {
 		}
 	}
 	return nil
-}
-
-func isInteger(t types.Type) bool {
-	basic, ok := t.Underlying().(*types.Basic)
-	return ok && basic.Info()&types.IsInteger != 0
 }
 
 // isFieldList reports whether v is the fields in the runtime's descriptor of a struct type.

@@ -10,7 +10,7 @@ import (
 
 // The compiler gives a map that does not escape one group of slots on the stack.
 const (
-	groupSlots  = 8
+	GroupSlots  = 8
 	maxSlotSize = 128 // a larger key or element is allocated on its own
 )
 
@@ -37,12 +37,12 @@ func (p *Prover) mapStaysSmall(u *ir.MapUpdate) *ir.MakeMap {
 	if e == nil {
 		return nil
 	}
-	if made.Reserve != nil && !e.provesAt(atMost(e.term(e.root, made.Reserve).value(), number(groupSlots)), made) {
+	if made.Reserve != nil && !e.provesAt(atMost(e.term(e.root, made.Reserve).value(), number(GroupSlots)), made) {
 		return nil
 	}
 	counter := place{e.intern(termKey{kind: inserts, frame: e.root, origin: made}, nil, nil), types.Typ[types.Int]}
 	earlier := e.read(e.root, u.Block(), position(u), counter)
-	if e.provesAt(below(earlier.value(), number(groupSlots)), u) || e.fewKeys(updates) {
+	if e.provesAt(below(earlier.value(), number(GroupSlots)), u) || e.fewKeys(updates) {
 		return made
 	}
 	return nil
@@ -57,7 +57,7 @@ func (p *Prover) LiteralFits(made *ir.MakeMap) bool {
 
 func (p *Prover) literalFits(made *ir.MakeMap) bool {
 	literal, ok := made.Source().(*ast.CompositeLit)
-	return ok && len(literal.Elts) <= groupSlots && p.fitsSlots(made.Type())
+	return ok && len(literal.Elts) <= GroupSlots && p.fitsSlots(made.Type())
 }
 
 func makerOf(m ir.Value) *ir.MakeMap {
@@ -164,7 +164,7 @@ func (e *engine) fewKeys(updates []*ir.MapUpdate) bool {
 				keys = append(keys, key)
 			}
 		}
-		if !ok || len(keys) >= groupSlots {
+		if !ok || len(keys) >= GroupSlots {
 			return false
 		}
 	}
@@ -177,7 +177,7 @@ func (e *engine) possibleKeys(u *ir.MapUpdate) (keys []any, ok bool) {
 		return []any{false, true}, true
 	case isInteger(u.Key.Type()):
 		s := e.spanOf(e.term(e.root, u.Key).value(), e.factsBefore(e.root, u))
-		for key := s.min; !s.max.less(key) && len(keys) < groupSlots; key = key.plus(1) {
+		for key := s.min; !s.max.less(key) && len(keys) < GroupSlots; key = key.plus(1) {
 			keys = append(keys, key)
 		}
 		return keys, true

@@ -15,19 +15,19 @@ func (p *Prover) SharedMapFits(m ir.Value) *ir.MakeMap {
 
 func (p *Prover) sharedMapFits(m ir.Value) *ir.MakeMap {
 	made := makerOf(m)
-	if made == nil || !p.fitsSlots(made.Type()) || p.context.mostUpdates(made, 0) > groupSlots {
+	if made == nil || !p.fitsSlots(made.Type()) || p.context.mostUpdates(made, 0) > GroupSlots {
 		return nil
 	}
-	if made.Reserve != nil && p.bounds(made.Reserve, made).Value.Max > groupSlots {
+	if made.Reserve != nil && p.bounds(made.Reserve, made).Value.Max > GroupSlots {
 		return nil
 	}
 	return made
 }
 
 // mostUpdates bounds the assignments to the map m in one run of its function.
-// It exceeds groupSlots if one is in a loop, or if there could be others.
+// It exceeds GroupSlots if one is in a loop, or if there could be others.
 func (c Context) mostUpdates(m ir.Value, depth int) (total int) {
-	const many = groupSlots + 1
+	const many = GroupSlots + 1
 	if len(*m.Referrers()) > maxFollowed {
 		return many
 	}
@@ -57,7 +57,7 @@ func (c Context) mostUpdates(m ir.Value, depth int) (total int) {
 		default:
 			return many
 		}
-		if total += n; total > groupSlots || n > 0 && repeats(use.Block()) {
+		if total += n; total > GroupSlots || n > 0 && repeats(use.Block()) {
 			return many
 		}
 	}

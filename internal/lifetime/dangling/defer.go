@@ -9,6 +9,7 @@ import (
 
 	"github.com/zeroalloc/zeroalloc/internal/lifetime/op"
 	"github.com/zeroalloc/zeroalloc/internal/load/source"
+	"github.com/zeroalloc/zeroalloc/internal/load/typeid"
 )
 
 // A deferred is a call that may be pending.
@@ -287,9 +288,4 @@ func isWrittenElsewhere(addr ir.Value, except ir.CallInstruction) bool {
 func isError(t types.Type) bool { return types.Identical(t, types.Universe.Lookup("error").Type()) }
 
 // isOutcomeType reports whether t is one of those by which a function tells how it went.
-func isOutcomeType(t types.Type) bool { return isBool(t) || isError(t) }
-
-func isBool(t types.Type) bool {
-	basic, ok := t.Underlying().(*types.Basic)
-	return ok && basic.Info()&types.IsBoolean != 0
-}
+func isOutcomeType(t types.Type) bool { return typeid.IsBoolean(t) || isError(t) }

@@ -93,14 +93,14 @@ func (f *function) isSet(v ir.Value) guard {
 // firstLoad returns the earliest load of the same flag on the way to a load. A flag that the function does not
 // assign is taken to keep its value.
 func (f *function) firstLoad(load *ir.Load) *ir.Load {
-	if !isBool(load.Type()) || load.Parent() != f.fn {
+	if !typeid.IsBoolean(load.Type()) || load.Parent() != f.fn {
 		return load
 	}
 	if f.flags == nil {
 		f.flags = map[string][]ir.Instruction{}
 		for _, b := range f.blocks {
 			for _, instr := range b.Instrs {
-				if addr := accessed(instr); addr != nil && isBool(typeid.Deref(addr.Type())) {
+				if addr := accessed(instr); addr != nil && typeid.IsBoolean(typeid.Deref(addr.Type())) {
 					if key, ok := variableKey(addr); ok {
 						f.flags[key] = append(f.flags[key], instr)
 					}

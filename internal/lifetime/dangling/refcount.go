@@ -184,7 +184,7 @@ func (c *counter) decides(v ir.Value) bool {
 // reachesTotal reports whether v compares a field that is counted up with one beside it that is not.
 func (c *counter) reachesTotal(v ir.Value) bool {
 	test, ok := v.(*ir.BinOp)
-	if !ok || len(c.raised) == 0 || !isBool(v.Type()) {
+	if !ok || len(c.raised) == 0 || !typeid.IsBoolean(v.Type()) {
 		return false
 	}
 	x, y := fieldRead(test.X), fieldRead(test.Y)

@@ -170,7 +170,7 @@ func (f *function) isAbout(v ir.Value, place *scratch.Var, seen map[ir.Value]boo
 // that do nothing but flip it. Nothing then ties it to what a frame has filled.
 func (f *function) isSwitch(load *ir.Load) bool {
 	selected, ok := load.X.(*ir.FieldAddr)
-	if !ok || !isBool(load.Type()) || typeid.Struct(selected.X.Type()) == nil {
+	if !ok || !typeid.IsBoolean(load.Type()) || typeid.Struct(selected.X.Type()) == nil {
 		return false
 	}
 	flag := typeid.Struct(selected.X.Type()).Field(selected.Field).Origin()

@@ -128,9 +128,17 @@ func IsInterface(t types.Type) bool { return types.IsInterface(t) && !IsParam(t)
 func IsFunc(t types.Type) bool { return Signature(t) != nil }
 
 // IsString reports whether the values of type t are strings.
-func IsString(t types.Type) bool {
+func IsString(t types.Type) bool { return isBasic(t, types.IsString) }
+
+// IsInteger reports whether the values of type t are integers.
+func IsInteger(t types.Type) bool { return isBasic(t, types.IsInteger) }
+
+// IsBoolean reports whether the values of type t are booleans.
+func IsBoolean(t types.Type) bool { return isBasic(t, types.IsBoolean) }
+
+func isBasic(t types.Type, info types.BasicInfo) bool {
 	basic, ok := t.Underlying().(*types.Basic)
-	return ok && basic.Info()&types.IsString != 0
+	return ok && basic.Info()&info != 0
 }
 
 // Signature returns the signature of a func type, or nil.
