@@ -24,8 +24,8 @@ func (r *Reach) index() *callerIndex {
 		if s.obj.pkg.Path == "runtime" {
 			continue
 		}
-		for _, ref := range s.obj.InlinedCallees(s.index) {
-			if callee, _ := p.resolve(s.obj, ref); callee.obj != nil {
+		for _, inlined := range s.obj.Inlined(s.index) {
+			if callee, _ := p.resolve(s.obj, inlined.Callee); callee.obj != nil {
 				at := p.funcOf(callee).inlinedAs()
 				r.callers.inlining[at] = append(r.callers.inlining[at], s)
 			}

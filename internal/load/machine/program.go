@@ -131,7 +131,7 @@ func readArchive(pkg *buildgraph.Package, buffer *bytes.Buffer) ([]*object, erro
 	}
 	var objects []*object
 	for _, f := range files {
-		objects = append(objects, &object{File: f.Stripped(), pkg: pkg})
+		objects = append(objects, &object{File: f, pkg: pkg})
 	}
 	return objects, nil
 }
@@ -154,9 +154,7 @@ func (p *Program) index() {
 func (p *Program) eachSymbol(pkg *buildgraph.Package, visit func(symbol, objfile.Symbol)) {
 	for _, obj := range p.objects[pkg.Index] {
 		for i := range obj.NumDefs() {
-			if info := obj.Symbol(i); !info.IsDebug() {
-				visit(symbol{obj, i}, info)
-			}
+			visit(symbol{obj, i}, obj.Symbol(i))
 		}
 	}
 }
@@ -257,7 +255,7 @@ func (obj *object) funcsOn(line int) []int {
 	if obj.byLine == nil {
 		obj.byLine = map[int][]int{}
 		for i := range obj.NumDefs() {
-			if info := obj.Symbol(i); info.IsFunc() && !info.IsDebug() {
+			if obj.Symbol(i).IsFunc() {
 				start := obj.Start(i).Line
 				obj.byLine[start] = append(obj.byLine[start], i)
 			}

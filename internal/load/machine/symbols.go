@@ -12,7 +12,7 @@ import (
 func (p *Program) indexNames(earlier *Program) {
 	kept := p.sharedWith(earlier)
 	if len(kept) == 0 {
-		p.byName = make(map[string][]symbol, p.numSymbols/4)
+		p.byName = make(map[string][]symbol, p.numSymbols/2)
 	} else {
 		p.byName = earlier.byName
 		for _, obj := range slices.Concat(earlier.objects...) {
@@ -65,7 +65,7 @@ func (p *Program) removeName(s symbol, name string) {
 // eachLinked visits the definitions that can be looked up by name.
 func (obj *object) eachLinked(visit func(s symbol, name string)) {
 	for i := range obj.NumDefs() {
-		if info := obj.Symbol(i); !info.IsDebug() && info.Name != "" && info.ABI != objfile.StaticABI && !isUnlinked(info.Name) {
+		if info := obj.Symbol(i); info.Name != "" && info.ABI != objfile.StaticABI && !isUnlinked(info.Name) {
 			visit(symbol{obj, i}, info.Name)
 		}
 	}
@@ -73,6 +73,5 @@ func (obj *object) eachLinked(visit func(s symbol, name string)) {
 
 // isUnlinked reports whether a name is one of the many that refer to nothing, and are never looked up.
 func isUnlinked(name string) bool {
-	return strings.HasPrefix(name, "go:string.") || strings.HasPrefix(name, "gclocals·") ||
-		strings.HasPrefix(name, "type:.namedata.") || strings.HasPrefix(name, "go:info.")
+	return strings.HasPrefix(name, "go:string.") || strings.HasPrefix(name, "type:.namedata.")
 }

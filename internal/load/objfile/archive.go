@@ -1,7 +1,6 @@
 // Package objfile reads the archives and object files that the Go compiler and assembler write.
 //
-// Parsing checks every table, so the accessors of a File cannot fail. The data is not copied, and must
-// not change afterwards.
+// Parsing checks every table, so the accessors of a File cannot fail. A File shares no memory with the data.
 package objfile
 
 import (

@@ -70,7 +70,7 @@ func readArchive(t testing.TB, path string) ([]byte, *objfile.File) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return data, files[0].Stripped()
+	return data, files[0]
 }
 
 func (c *compiled) nameOf(t testing.TB, ref objfile.Ref) string {

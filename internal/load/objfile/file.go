@@ -1,157 +1,71 @@
 package objfile
 
-import (
-	"encoding/binary"
-	"errors"
-	"fmt"
-	"unsafe"
-)
-
-const magic = "\x00go120ld"
-
-var (
-	errTruncated = errors.New("truncated file")
-	errDamaged   = errors.New("damaged object file")
-)
-
-// The blocks of an object file, in the order of the header's offsets.
-const (
-	blockImports = iota
-	blockPackages
-	blockFiles
-	blockDefs
-	blockShortHashedDefs
-	blockHashedDefs
-	blockNamedDefs
-	blockNamedRefs
-	blockRefFlags
-	blockShortHashes
-	blockHashes
-	blockRelocIndex
-	blockAuxIndex
-	blockDataIndex
-	blockRelocs
-	blockAux
-	blockData
-	blockRefNames
-	blockEnd
-)
-
-// Sizes of records, in bytes.
-const (
-	flagsOffset = len(magic) + 8
-	headerSize  = flagsOffset + 4 + 4*(blockEnd+1)
-	stringSize  = 8
-	symbolSize  = 21
-	relocSize   = 23
-	auxSize     = 9
-)
+import "encoding/binary"
 
 // A File is one object file. Its symbols are numbered from 0: definitions, then references by name.
 type File struct {
-	data    []byte
-	offsets [blockEnd + 1]int
+	isAssembly          bool
+	numDefs, numIndexed int
+	files, packages     []string
+
+	symbols []entry // and one more, where the lists end
+
+	// Each list holds the parts of all symbols, in their order.
+	names    string
+	contents []byte
+	relocs   []reloc
+	inlined  []inlinedCall
+	tables   []byte // each is a kind of auxiliary symbol, a length, and its contents
 }
 
-// Parse reads an object file that starts with its magic number.
-func Parse(data []byte) (*File, error) {
-	if len(data) < headerSize {
-		return nil, errTruncated
-	}
-	if got := string(data[:len(magic)]); got != magic {
-		return nil, fmt.Errorf("unknown object file format %q: upgrade zeroalloc-lint", got)
-	}
-	f := &File{data: data}
-	previous := headerSize
-	for i := range f.offsets {
-		f.offsets[i] = f.uint32(flagsOffset + 4 + 4*i)
-		if f.offsets[i] > len(data) {
-			return nil, errTruncated
-		}
-		if f.offsets[i] < previous {
-			return nil, errDamaged
-		}
-		previous = f.offsets[i]
-	}
-	if !f.validNames() || !f.validIndexes() || !f.validRefs() {
-		return nil, errDamaged
-	}
-	return f, nil
+// An entry says where the parts of a symbol start.
+type entry struct {
+	Attributes
+	name, contents, relocs, inlined, tables uint32
+	file, line                              int32 // of a function
+}
+
+type ref struct {
+	index uint32
+	pkg   uint16
+	kind  RefKind
+}
+
+type reloc struct {
+	to             ref
+	offset, addend int32
+	kind           uint16
+}
+
+type inlinedCall struct {
+	callee             ref
+	parent, file, line int32
 }
 
 // FromAssembly reports whether the assembler wrote the file.
-func (f *File) FromAssembly() bool { return f.uint32(flagsOffset)&4 != 0 }
+func (f *File) FromAssembly() bool { return f.isAssembly }
 
 // NumDefs returns the number of symbols that the file defines.
-func (f *File) NumDefs() int { return f.symbolsBefore(blockNamedRefs) }
+func (f *File) NumDefs() int { return f.numDefs }
 
 // NumIndexed returns the number of definitions that other packages may refer to by number.
-func (f *File) NumIndexed() int { return f.symbolsBefore(blockShortHashedDefs) }
+func (f *File) NumIndexed() int { return f.numIndexed }
 
-func (f *File) symbolsBefore(block int) int {
-	return (f.offsets[block] - f.offsets[blockDefs]) / symbolSize
-}
-
-func (f *File) size(block int) int { return f.offsets[block+1] - f.offsets[block] }
-
-func (f *File) uint32(at int) int { return int(binary.LittleEndian.Uint32(f.data[at:])) }
-
-// string returns the text that the length and offset at a position refer to.
-func (f *File) string(at int) string {
-	text := f.data[f.uint32(at+4):][:f.uint32(at)]
-	return unsafe.String(unsafe.SliceData(text), len(text))
-}
-
-// span returns the range of entries that an index block gives to a definition.
-func (f *File) span(indexBlock, symbol int) (from, to int) {
-	at := f.offsets[indexBlock] + 4*symbol
-	return f.uint32(at), f.uint32(at + 4)
-}
-
-func (f *File) validNames() bool {
-	for block := blockPackages; block <= blockNamedRefs; block++ {
-		stride := symbolSize
-		if block < blockDefs {
-			stride = stringSize
-		}
-		if f.size(block)%stride != 0 {
-			return false
-		}
-		for at := f.offsets[block]; at < f.offsets[block+1]; at += stride {
-			length, start := f.uint32(at), f.uint32(at+4)
-			if length < 0 || start < 0 || length > f.offsets[blockImports]-start {
-				return false
-			}
-		}
+func (f *File) ref(r ref) Ref {
+	if r.kind == Imported {
+		return Ref{Imported, int(r.index), f.packages[r.pkg]}
 	}
-	return true
+	return Ref{Kind: r.kind, Index: int(r.index)}
 }
 
-func (f *File) validIndexes() bool {
-	for block, limit := range map[int]int{
-		blockRelocIndex: f.size(blockRelocs) / relocSize,
-		blockAuxIndex:   f.size(blockAux) / auxSize,
-		blockDataIndex:  f.size(blockData),
-	} {
-		if f.size(block) < 4*(f.NumDefs()+1) {
-			return false
+// table returns the contents of the auxiliary symbol of a kind that belongs to definition i, or nil.
+func (f *File) table(i int, kind byte) []byte {
+	for b := f.tables[f.symbols[i].tables:f.symbols[i+1].tables]; len(b) > 0; {
+		length, n := binary.Uvarint(b[1:])
+		if b[0] == kind {
+			return b[1+n:][:length]
 		}
-		for i := range f.NumDefs() {
-			if from, to := f.span(block, i); from < 0 || from > to || to > limit {
-				return false
-			}
-		}
+		b = b[1+n:][length:]
 	}
-	return true
-}
-
-func (f *File) validRefs() bool {
-	for block, stride := range map[int]int{blockRelocs: relocSize, blockAux: auxSize} {
-		for end := f.offsets[block] + stride; end <= f.offsets[block+1]; end += stride {
-			if _, ok := f.ref(f.data[end-8:]); !ok {
-				return false
-			}
-		}
-	}
-	return true
+	return nil
 }

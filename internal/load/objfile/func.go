@@ -34,40 +34,35 @@ type Code struct {
 	Inlined []Inlined
 }
 
-const (
-	funcInfoStartLine = 12
-	funcInfoFiles     = 16
-	inlinedSize       = 24
-)
-
 // Start returns the line on which function i is declared. The file is "" if the object file does not say.
 func (f *File) Start(i int) Line {
-	info := f.aux(i, auxFuncInfo)
-	if len(info) < funcInfoFiles {
-		return Line{}
-	}
-	delta, _ := binary.Varint(f.aux(i, auxFiles)) // 0 for a func literal that is only ever inlined
-	return Line{f.sourceFile(int(delta) - 1), int(int32(binary.LittleEndian.Uint32(info[funcInfoStartLine:])))}
+	return Line{f.sourceFile(int(f.symbols[i].file)), int(f.symbols[i].line)}
 }
 
 func (f *File) sourceFile(index int) string {
-	if index < 0 || index >= f.size(blockFiles)/stringSize {
+	if index < 0 || index >= len(f.files) {
 		return ""
 	}
-	return f.string(f.offsets[blockFiles] + index*stringSize)
+	return f.files[index]
+}
+
+// Inlined returns the calls that are inlined into function i.
+func (f *File) Inlined(i int) (all []Inlined) {
+	for _, call := range f.inlined[f.symbols[i].inlined:f.symbols[i+1].inlined] {
+		all = append(all, Inlined{int(call.parent), Line{f.sourceFile(int(call.file)), int(call.line)}, f.ref(call.callee)})
+	}
+	return all
 }
 
 // Code decodes function i, which was compiled for a GOARCH.
 func (f *File) Code(i int, arch string) (Code, error) {
-	inlined, ok := f.inlined(i)
-	files, okFiles := decodeTable(f.aux(i, auxFiles))
-	lines, okLines := decodeTable(f.aux(i, auxLines))
-	inlining, okInlining := decodeTable(f.aux(i, auxInlining))
-	ok = ok && okFiles && okLines && okInlining
-	code := Code{Inlined: inlined}
+	files, okFiles := decodeTable(f.table(i, auxFiles))
+	lines, okLines := decodeTable(f.table(i, auxLines))
+	inlining, okInlining := decodeTable(f.table(i, auxInlining))
+	code, ok := Code{Inlined: f.Inlined(i)}, okFiles && okLines && okInlining
 	f.EachCall(i, arch, func(callee Ref, offset, pc int) {
 		call := Call{callee, Line{f.sourceFile(files.at(pc)), lines.at(pc)}, inlining.at(pc), offset}
-		ok = ok && -1 <= call.Inlined && call.Inlined < len(inlined)
+		ok = ok && -1 <= call.Inlined && call.Inlined < len(code.Inlined)
 		code.Calls = append(code.Calls, call)
 	})
 	if !ok {
@@ -123,36 +118,6 @@ func (f *File) eachWasmCall(i int, visit func(callee Ref, offset, pc int)) {
 		}
 	}
 	flush()
-}
-
-func (f *File) inlined(i int) ([]Inlined, bool) {
-	info := f.aux(i, auxFuncInfo)
-	if info == nil {
-		return nil, true
-	}
-	// counted returns the records at the start of b, which follow their number, and the rest of b.
-	counted := func(b []byte, size uint64) (records, rest []byte, ok bool) {
-		if len(b) < 4 {
-			return nil, nil, false
-		}
-		length := uint64(binary.LittleEndian.Uint32(b)) * size
-		if length > uint64(len(b)-4) {
-			return nil, nil, false
-		}
-		return b[4:][:length], b[4+length:], true
-	}
-	_, rest, _ := counted(info[min(funcInfoFiles, len(info)):], 4)
-	records, _, ok := counted(rest, inlinedSize)
-	var all []Inlined
-	for ; len(records) > 0; records = records[inlinedSize:] {
-		field := func(n int) int { return int(int32(binary.LittleEndian.Uint32(records[4*n:]))) }
-		callee, valid := f.ref(records[12:])
-		if !valid || field(0) < -1 || field(0) >= len(all) {
-			return nil, false
-		}
-		all = append(all, Inlined{field(0), Line{f.sourceFile(field(1)), field(2)}, callee})
-	}
-	return all, ok
 }
 
 // A pcTable gives a value to each range of program counters.

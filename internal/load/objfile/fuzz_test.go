@@ -17,7 +17,6 @@ func FuzzParseArchive(f *testing.F) {
 		}
 		for _, file := range files {
 			readAll(t, file, len(data))
-			readAll(t, file.Stripped(), len(data))
 		}
 	})
 }
@@ -34,7 +33,6 @@ func FuzzPatchedObject(f *testing.F) {
 		copy(data[at%uint32(len(data)):], patch)
 		if file, err := objfile.Parse(data); err == nil {
 			readAll(t, file, len(data))
-			readAll(t, file.Stripped(), len(data))
 		}
 	})
 }

@@ -1,13 +1,15 @@
 package objfile
 
-import (
-	"encoding/binary"
-	"iter"
-)
+import "iter"
 
 // A Symbol describes a definition, or a reference by name.
 type Symbol struct {
-	Name        string
+	Name string
+	Attributes
+}
+
+// Attributes say what sort of thing a symbol is.
+type Attributes struct {
 	ABI         uint16
 	kind, flags uint8
 	moreFlags   uint8
@@ -17,35 +19,29 @@ type Symbol struct {
 const StaticABI = 1<<16 - 1
 
 // IsFunc reports whether the symbol is code.
-func (s Symbol) IsFunc() bool { return s.kind == 1 || s.kind == 2 }
+func (s Attributes) IsFunc() bool { return s.kind == 1 || s.kind == 2 }
 
-// IsDebug reports whether the symbol is only for debuggers.
-func (s Symbol) IsDebug() bool { return 12 <= s.kind && s.kind <= 21 }
+func (s Attributes) isDebug() bool { return 12 <= s.kind && s.kind <= 21 }
 
 // MayRepeat reports whether several packages may define the symbol, of which the linker keeps one.
-func (s Symbol) MayRepeat() bool { return s.flags&1 != 0 }
+func (s Attributes) MayRepeat() bool { return s.flags&1 != 0 }
 
 // CallsByReflection reports whether the function looks methods up by a name that is not constant.
-func (s Symbol) CallsByReflection() bool { return s.flags&32 != 0 }
+func (s Attributes) CallsByReflection() bool { return s.flags&32 != 0 }
 
 // IsType reports whether the symbol is the run-time description of a type.
-func (s Symbol) IsType() bool { return s.flags&64 != 0 }
+func (s Attributes) IsType() bool { return s.flags&64 != 0 }
 
 // IsItab reports whether the symbol is the method table of a type for an interface.
-func (s Symbol) IsItab() bool { return s.moreFlags&2 != 0 }
+func (s Attributes) IsItab() bool { return s.moreFlags&2 != 0 }
 
 // Symbol returns symbol i.
 func (f *File) Symbol(i int) Symbol {
-	at := f.offsets[blockDefs] + i*symbolSize
-	b := f.data[at+stringSize:]
-	return Symbol{f.string(at), binary.LittleEndian.Uint16(b), b[2], b[3], b[4]}
+	return Symbol{f.names[f.symbols[i].name:f.symbols[i+1].name], f.symbols[i].Attributes}
 }
 
 // Data returns the contents of definition i.
-func (f *File) Data(i int) []byte {
-	from, to := f.span(blockDataIndex, i)
-	return f.data[f.offsets[blockData]:][from:to]
-}
+func (f *File) Data(i int) []byte { return f.contents[f.symbols[i].contents:f.symbols[i+1].contents] }
 
 // A RefKind says how a Ref names its symbol.
 type RefKind uint8
@@ -64,47 +60,6 @@ type Ref struct {
 	Kind    RefKind
 	Index   int
 	Package string
-}
-
-// Package numbers with a special meaning.
-const (
-	packageNamed = 1<<31 - 1 - iota
-	packageShortHashed
-	packageHashed
-	packageBuiltin
-	packageSelf
-)
-
-// ref decodes the reference at the start of b, and reports whether it is in range.
-func (f *File) ref(b []byte) (Ref, bool) {
-	pkg, index := binary.LittleEndian.Uint32(b), int(binary.LittleEndian.Uint32(b[4:]))
-	if index < 0 {
-		return Ref{}, false
-	}
-	block := blockDefs
-	switch pkg {
-	case 0:
-		return Ref{}, true
-	case packageBuiltin:
-		return Ref{Kind: Builtin, Index: index}, true
-	case packageNamed:
-		block = blockNamedDefs
-	case packageShortHashed:
-		block = blockShortHashedDefs
-	case packageHashed:
-		block = blockHashedDefs
-	case packageSelf:
-	default:
-		if pkg >= uint32(f.size(blockPackages)/stringSize) {
-			return Ref{}, false
-		}
-		return Ref{Imported, index, f.string(f.offsets[blockPackages] + int(pkg)*stringSize)}, true
-	}
-	index += f.symbolsBefore(block)
-	if index >= f.NumDefs() {
-		return Ref{Kind: Named, Index: index}, index < f.symbolsBefore(blockRefFlags)
-	}
-	return Ref{Kind: Defined, Index: index}, index >= 0
 }
 
 // A RelocKind says what a relocation does with its symbol.
@@ -129,8 +84,8 @@ const (
 type Reloc struct {
 	Offset int
 	Kind   RelocKind
-	Weak   bool // does not keep its symbol in the program
-	Addend int64
+	Weak   bool  // does not keep its symbol in the program
+	Addend int64 // only its low 32 bits count
 	To     Ref
 }
 
@@ -141,44 +96,16 @@ func (r Reloc) IsCall() bool { return r.Kind == RelocCall || r.Kind == RelocCall
 func (f *File) Relocs(i int) iter.Seq[Reloc] {
 	return func(yield func(Reloc) bool) {
 		const weak = 1 << 15
-		from, to := f.span(blockRelocIndex, i)
-		for n := from; n < to; n++ {
-			b := f.data[f.offsets[blockRelocs]+n*relocSize:]
-			kind := binary.LittleEndian.Uint16(b[5:])
-			ref, _ := f.ref(b[15:])
-			offset, addend := int32(binary.LittleEndian.Uint32(b)), int64(binary.LittleEndian.Uint64(b[7:]))
-			if !yield(Reloc{int(offset), RelocKind(kind &^ weak), kind&weak != 0, addend, ref}) {
+		for _, r := range f.relocs[f.symbols[i].relocs:f.symbols[i+1].relocs] {
+			if !yield(Reloc{int(r.offset), RelocKind(r.kind &^ weak), r.kind&weak != 0, int64(r.addend), f.ref(r.to)}) {
 				return
 			}
 		}
 	}
 }
 
-// Kinds of auxiliary symbol.
-const (
-	auxFuncInfo   = 1
-	auxFiles      = 8
-	auxLines      = 9
-	auxInlining   = 10
-	auxWasmImport = 12
-	auxWasmType   = 13
-)
-
-// aux returns the contents of the auxiliary symbol of a kind that belongs to definition i.
-func (f *File) aux(i int, kind byte) []byte {
-	from, to := f.span(blockAuxIndex, i)
-	for n := from; n < to; n++ {
-		if b := f.data[f.offsets[blockAux]+n*auxSize:]; b[0] == kind {
-			if ref, _ := f.ref(b[1:]); ref.Kind == Defined {
-				return f.Data(ref.Index)
-			}
-		}
-	}
-	return nil
-}
-
 // IsWasmImport reports whether function i only calls the host of a wasm program.
-func (f *File) IsWasmImport(i int) bool { return f.aux(i, auxWasmImport) != nil }
+func (f *File) IsWasmImport(i int) bool { return f.table(i, auxWasmImport) != nil }
 
 // IsWasmExport reports whether the host of a wasm program can call function i.
-func (f *File) IsWasmExport(i int) bool { return f.aux(i, auxWasmType) != nil }
+func (f *File) IsWasmExport(i int) bool { return f.table(i, auxWasmType) != nil }
