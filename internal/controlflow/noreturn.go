@@ -25,22 +25,42 @@ const (
 // An Analysis remembers its answers. It is not safe for concurrent use.
 type Analysis struct {
 	prog     *program.Program
-	blocks   map[*ir.Function][]Ending
-	funcs    map[callKey]Ending
+	funcs    map[*ir.Function]*endings
 	mayAbort map[*machine.Func]bool
 }
 
 // maxCallDepth is how many calls deep a function is read to show that it never returns.
 const maxCallDepth = 4
 
-type callKey struct {
-	fn    *ir.Function
-	depth int
+// endings is what has been worked out of one function.
+type endings struct {
+	ofCall, ofBody [maxCallDepth + 1]memo // by depth
+	hasBlocks      bool
+	ofBlocks       []Ending // nil if all return
+}
+
+type memo struct {
+	Ending
+	isKnown bool
+}
+
+func (m *memo) get(work func() Ending) Ending {
+	if !m.isKnown {
+		*m = memo{work(), true}
+	}
+	return m.Ending
+}
+
+func (a *Analysis) of(fn *ir.Function) *endings {
+	if a.funcs[fn] == nil {
+		a.funcs[fn] = new(endings)
+	}
+	return a.funcs[fn]
 }
 
 // New returns an Analysis of a program.
 func New(prog *program.Program) *Analysis {
-	return &Analysis{prog, map[*ir.Function][]Ending{}, map[callKey]Ending{}, map[*machine.Func]bool{}}
+	return &Analysis{prog, map[*ir.Function]*endings{}, map[*machine.Func]bool{}}
 }
 
 // NeverReturns reports whether b can only end in a panic or an exit, and is taken instead of a block that
@@ -50,25 +70,25 @@ func (a *Analysis) NeverReturns(b *ir.BasicBlock) bool { return a.EndingOf(b) !=
 // EndingOf returns Panics if b NeverReturns and may end in a panic, Exits if it NeverReturns otherwise.
 func (a *Analysis) EndingOf(b *ir.BasicBlock) Ending {
 	fn := b.Parent()
-	endings, ok := a.blocks[fn]
-	if !ok {
+	known := a.of(fn)
+	if !known.hasBlocks {
 		if off := a.OffPath(fn, returns, nil); slices.Contains(off, true) {
 			panics := a.leadingToPanic(fn, 0)
-			endings = make([]Ending, len(off))
+			known.ofBlocks = make([]Ending, len(off))
 			for i := range off {
 				if off[i] && panics[i] {
-					endings[i] = Panics
+					known.ofBlocks[i] = Panics
 				} else if off[i] {
-					endings[i] = Exits
+					known.ofBlocks[i] = Exits
 				}
 			}
 		}
-		a.blocks[fn] = endings
+		known.hasBlocks = true
 	}
-	if endings == nil {
+	if known.ofBlocks == nil {
 		return Returns
 	}
-	return endings[b.Index]
+	return known.ofBlocks[b.Index]
 }
 
 func returns(b *ir.BasicBlock) bool {
@@ -161,26 +181,21 @@ func (a *Analysis) endingWithin(b *ir.BasicBlock, depth int) Ending {
 
 func (a *Analysis) endingOfCall(call *ir.Call, depth int) Ending {
 	callee, src := call.Call.StaticCallee(), a.prog.Source
-	key := callKey{callee, -1 - depth}
-	ending, ok := a.funcs[key]
-	if ok {
-		return ending
-	}
-	if f, declared := callee.Object().(*types.Func); declared {
-		home := src.PackageOf(callee)
-		isBeside := home == src.PackageOf(call.Parent())
-		// Building its source is worth it only if its machine code can abort at all.
-		if ending = endingByName(f); ending != Returns || home.Tier() == source.Standard && !isBeside ||
-			(home.Tier() != source.User || !isBeside) && !a.mayAbortAs(f, callee.TypeArgs()) {
-			a.funcs[key] = ending
-			return ending
+	return a.of(callee).ofCall[depth].get(func() Ending {
+		if f, declared := callee.Object().(*types.Func); declared {
+			home := src.PackageOf(callee)
+			isBeside := home == src.PackageOf(call.Parent())
+			// Building its source is worth it only if its machine code can abort at all.
+			if ending := endingByName(f); ending != Returns || home.Tier() == source.Standard && !isBeside ||
+				(home.Tier() != source.User || !isBeside) && !a.mayAbortAs(f, callee.TypeArgs()) {
+				return ending
+			}
 		}
-	}
-	if body := src.Body(callee); body != nil && depth < maxCallDepth {
-		ending = a.endingOfFunc(body, depth+1)
-	}
-	a.funcs[key] = ending
-	return ending
+		if body := src.Body(callee); body != nil && depth < maxCallDepth {
+			return a.endingOfFunc(body, depth+1)
+		}
+		return Returns
+	})
 }
 
 func (a *Analysis) mayAbortAs(f *types.Func, typeArgs []types.Type) bool {
@@ -207,17 +222,15 @@ func endingByName(f *types.Func) Ending {
 func (a *Analysis) EndingOfFunc(fn *ir.Function) Ending { return a.endingOfFunc(fn, 0) }
 
 func (a *Analysis) endingOfFunc(fn *ir.Function, depth int) Ending {
-	key := callKey{fn, depth}
-	ending, ok := a.funcs[key]
-	if !ok {
-		if fn.Recover == nil && !a.returnsFrom(fn.Blocks[0], depth, nil) {
-			if ending = Exits; a.leadingToPanic(fn, depth)[0] {
-				ending = Panics
-			}
+	return a.of(fn).ofBody[depth].get(func() Ending {
+		switch {
+		case fn.Recover != nil || a.returnsFrom(fn.Blocks[0], depth, nil):
+			return Returns
+		case a.leadingToPanic(fn, depth)[0]:
+			return Panics
 		}
-		a.funcs[key] = ending
-	}
-	return ending
+		return Exits
+	})
 }
 
 // returnsFrom reports whether some path from a block returns, or loops for ever. It takes no edge that skips

@@ -62,7 +62,7 @@ type World struct {
 	sizes     map[*ir.Global]*proof.Bounds
 	numFields func() *proof.Interval
 
-	transcripts map[proverKey]*proof.Transcript
+	proofs map[bool]*proof.Cache // by whether the caller has sized a buffer, which lets more callees be read
 }
 
 type envKey struct {
@@ -74,7 +74,7 @@ type envKey struct {
 // NewWorld returns an empty World.
 func NewWorld(src *source.Program, graph *callgraph.Graph) *World {
 	numFields := sync.OnceValue(func() *proof.Interval { return fieldRange(graph) })
-	return &World{src, graph, map[envKey]*Env{}, map[envKey]*Instance{}, map[any]uint64{}, map[*ir.Global]*proof.Bounds{}, numFields, map[proverKey]*proof.Transcript{}}
+	return &World{src, graph, map[envKey]*Env{}, map[envKey]*Instance{}, map[any]uint64{}, map[*ir.Global]*proof.Bounds{}, numFields, map[bool]*proof.Cache{false: {}, true: {}}}
 }
 
 // Env returns fn in a context. Contexts that differ only in what fn cannot test share one.

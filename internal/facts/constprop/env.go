@@ -1,7 +1,6 @@
 package constprop
 
 import (
-	"fmt"
 	"go/constant"
 	"go/token"
 	"go/types"
@@ -169,9 +168,8 @@ func (e *Env) Prover() *proof.Prover {
 		home := src.PackageOf(e.Fn)
 		isUsers := home != nil && home.User && !home.Standard
 		isSized := slices.ContainsFunc(e.context.Args, func(v Value) bool { return v.Bounds != nil && v.Bounds.Value == proof.Unbounded().Value })
-		isBrief := !isUsers || e.isLargeAndSpecial()
 		e.prover = proof.New(e.Fn, proof.Context{
-			Transcript: e.transcript(isBrief, isSized),
+			Cache: e.world.proofs[isSized],
 			Callees: func(call *ir.CallCommon, within *ir.Function) (bodies []*ir.Function, complete bool) {
 				if src.PackageOf(within) == nil {
 					return nil, false
@@ -182,7 +180,7 @@ func (e *Env) Prover() *proof.Prover {
 				}
 				return bodies, complete
 			},
-			Brief: isBrief,
+			Brief: !isUsers || e.isLargeAndSpecial(),
 			Param: func(p *ir.Parameter) proof.Bounds { return boundsOf(e.param(p)) },
 			Taken: e.isTaken,
 			Variable: func(v *ir.Global) *proof.Bounds {
@@ -205,34 +203,6 @@ func (e *Env) Prover() *proof.Prover {
 		})
 	}
 	return e.prover
-}
-
-// A proverKey is all that a context tells the prover.
-type proverKey struct {
-	fn               *ir.Function
-	facts            string // the bounds of the parameters, and the edges that are not taken
-	isBrief, isSized bool
-}
-
-func (e *Env) transcript(isBrief, isSized bool) *proof.Transcript {
-	var facts []byte
-	for i, p := range e.Fn.Params {
-		if b := boundsOf(e.param(p)); b != proof.Unbounded() {
-			facts = fmt.Append(facts, i, b)
-		}
-	}
-	for _, b := range e.Fn.Blocks {
-		for _, next := range b.Succs {
-			if !e.isTaken(b, next) {
-				facts = fmt.Appendf(facts, "%d-%d;", b.Index, next.Index)
-			}
-		}
-	}
-	key := proverKey{e.Fn, string(facts), isBrief, isSized}
-	if e.world.transcripts[key] == nil {
-		e.world.transcripts[key] = new(proof.Transcript)
-	}
-	return e.world.transcripts[key]
 }
 
 // largeFunction is the number of blocks from which only a function's general context gets a whole budget.

@@ -21,8 +21,13 @@ const maxResultDepth = 4
 const fipsOnly = "crypto/internal/fips140only.Enforced"
 
 func (e *Env) value(v ir.Value) Value {
-	if c, ok := v.(*ir.Const); ok {
-		return e.constant(c)
+	switch v := v.(type) { // these are not worth remembering
+	case *ir.Const:
+		return e.constant(v)
+	case *ir.Parameter:
+		return e.param(v)
+	case *ir.Alloc, *ir.Global, *ir.FieldAddr, *ir.MakeMap, *ir.MakeChan, *ir.MakeSlice:
+		return Value{Nil: NotNil}
 	}
 	if known, ok := e.values[v]; known != nil {
 		return *known
@@ -58,14 +63,10 @@ func (e *Env) constant(c *ir.Const) Value {
 
 func (e *Env) eval(v ir.Value) Value {
 	switch v := v.(type) {
-	case *ir.Parameter:
-		return e.param(v)
 	case *ir.Function:
 		return e.function(v, nil)
 	case *ir.MakeClosure:
 		return e.function(v.Fn.(*ir.Function), v)
-	case *ir.Alloc, *ir.Global, *ir.FieldAddr, *ir.MakeMap, *ir.MakeChan, *ir.MakeSlice:
-		return Value{Nil: NotNil}
 	case *ir.MakeInterface:
 		return e.box(v.X)
 	case *ir.ChangeType:

@@ -120,7 +120,7 @@ func TestATranscriptSavesWorkAndChangesNoAnswer(t *testing.T) {
 		alone := New(fn, c)
 		fitting, bounds := askAll(alone), other(alone)
 
-		c.Transcript = new(Transcript)
+		c.Cache = new(Cache)
 		askAll(New(fn, c))
 		second := New(fn, c)
 		if askAll(second) != fitting || second.meter != (meter{}) {

@@ -18,7 +18,6 @@ type engine struct {
 	calls    map[callKey]*junction
 	writes   map[writeKey]bool
 	privates map[*ir.Alloc]bool
-	outlines map[*ir.Function]*outline
 
 	nesting     int     // summaries being derived
 	leans       uint32  // those that the innermost has leant on
@@ -33,7 +32,6 @@ func (p *Prover) newEngine() *engine {
 		calls:    map[callKey]*junction{},
 		writes:   map[writeKey]bool{},
 		privates: map[*ir.Alloc]bool{},
-		outlines: map[*ir.Function]*outline{},
 	}
 	e.root = e.newFrame(p.fn, p.context.Taken)
 	return e

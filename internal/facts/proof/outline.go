@@ -19,12 +19,9 @@ type outline struct {
 }
 
 func (e *engine) outline(fn *ir.Function) *outline {
-	o := e.outlines[fn]
-	if o == nil {
-		o = &outline{returning: returningBlocks(fn), takesCap: anyCall(fn, func(call *ir.Call) bool { return builtinName(&call.Call) == "cap" })}
-		e.outlines[fn] = o
-	}
-	return o
+	return cached(&e.Cache.outlines, maxOutlines, fn, func() *outline {
+		return &outline{returning: returningBlocks(fn), takesCap: anyCall(fn, func(call *ir.Call) bool { return builtinName(&call.Call) == "cap" })}
+	})
 }
 
 func returningBlocks(fn *ir.Function) []*ir.BasicBlock {

@@ -11,7 +11,6 @@
 package proof
 
 import (
-	"cmp"
 	"go/types"
 	"math"
 
@@ -86,8 +85,8 @@ type Context struct {
 	// Brief cuts the work spent on each question to a small fraction.
 	Brief bool
 
-	// Transcript is shared by the Provers of one function whose Contexts say the same. It may be nil.
-	Transcript *Transcript
+	// Cache is shared by Provers whose Contexts for one function differ at most in Param, Taken and Brief. It may be nil.
+	Cache *Cache
 
 	// Sizes is that of the target. It is required.
 	Sizes types.Sizes
@@ -106,13 +105,16 @@ type Prover struct {
 	thorough  *engine // tries again where a guard may have gone stale
 	checksCap func() bool
 
-	transcript *Transcript // of the latest question
+	transcript *transcript // of the latest question
 	skipped    []func()    // the work on those that it has answered
 }
 
 // New returns a Prover for fn. It does no work until it is asked a question.
 func New(fn *ir.Function, c Context) *Prover {
-	p := &Prover{fn: fn, context: c, transcript: cmp.Or(c.Transcript, new(Transcript))}
+	if c.Cache == nil {
+		c.Cache = new(Cache)
+	}
+	p := &Prover{fn: fn, context: c}
 	p.checksCap = lazy(func() bool { return p.prover.checksCap() })
 	return p
 }

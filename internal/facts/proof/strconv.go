@@ -10,14 +10,11 @@ import (
 // destination has room for the longest output that these arguments can give.
 // Such a call allocates nothing at all.
 func (p *Prover) CallFits(call *ir.Call) bool {
-	return recall(p, question{name: "CallFits", at: call}, func() bool { return p.callFits(call) })
+	output := outputBound(&call.Call)
+	return output != nil && recall(p, question{name: "CallFits", at: call}, func() bool { return p.callFits(call, output) })
 }
 
-func (p *Prover) callFits(call *ir.Call) bool {
-	output := outputBound(&call.Call)
-	if output == nil {
-		return false
-	}
+func (p *Prover) callFits(call *ir.Call, output output) bool {
 	e := p.start(call)
 	if e == nil {
 		return false

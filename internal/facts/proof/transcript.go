@@ -2,15 +2,15 @@ package proof
 
 import "honnef.co/go/tools/go/ir"
 
-// A Transcript holds the questions that Provers were asked, with their answers. A function has many contexts
-// that differ in nothing that a proof can use, and most proofs fail slowly. The zero Transcript is empty.
+// A transcript holds the questions that Provers were asked, with their answers. A function has many contexts
+// that differ in nothing that a proof can use, and most proofs fail slowly.
 //
 // An answer depends on the questions before it, which use up the allowance. So it is reused only after the
 // same series, and is then what the Prover would have found.
-type Transcript struct {
+type transcript struct {
 	question
 	answer any
-	next   []*Transcript
+	next   []*transcript
 }
 
 type question struct {
@@ -22,6 +22,9 @@ type question struct {
 
 // recall answers a question from the transcript, or else works out those that it has skipped, and then this one.
 func recall[T any](p *Prover, q question, work func() T) T {
+	if p.transcript == nil {
+		p.transcript = cached(&p.context.Cache.transcripts, maxTranscripts, p.context.key(p.fn), func() *transcript { return new(transcript) })
+	}
 	for _, next := range p.transcript.next {
 		if next.question == q {
 			p.transcript, p.skipped = next, append(p.skipped, func() { work() })
@@ -32,7 +35,7 @@ func recall[T any](p *Prover, q question, work func() T) T {
 		skipped()
 	}
 	answer := work()
-	next := &Transcript{question: q, answer: answer}
+	next := &transcript{question: q, answer: answer}
 	p.transcript.next = append(p.transcript.next, next)
 	p.transcript, p.skipped = next, nil
 	return answer

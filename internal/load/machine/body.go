@@ -20,7 +20,7 @@ type Body struct {
 	activity activity
 }
 
-// A Call is a call in the machine code.
+// A Call is a call in the machine code, other than one to grow the stack or of a write barrier.
 type Call struct {
 	Line    int
 	Callee  *Func  // nil for an indirect call, and for a function that no Go package defines
@@ -89,7 +89,7 @@ func (f *Func) decode() {
 		}
 		frame := frames[c.Inlined+1]
 		frame.Of.locate(c.At.File)
-		if !isCgoKeepAlive(frame, call) && !p.resetsChannelTimer(frame, call) &&
+		if !isHousekeeping(call.Name) && !isCgoKeepAlive(frame, call) && !p.resetsChannelTimer(frame, call) &&
 			!(call.IsIndirect() && forward != nil && frame.Of.IsWrapper()) {
 			frame.Calls = append(frame.Calls, call)
 		}
@@ -102,6 +102,11 @@ func (f *Func) decode() {
 			f.body.Calls = append(f.body.Calls, Call{Line: line})
 		}
 	}
+}
+
+// isHousekeeping reports whether a callee is one that nearly every function has, and that says nothing of it.
+func isHousekeeping(callee string) bool {
+	return strings.HasPrefix(callee, "runtime.morestack") || strings.HasPrefix(callee, "runtime.gcWriteBarrier")
 }
 
 // isCgoKeepAlive reports whether a call is the boxing by which a cgo stub keeps its arguments alive, which

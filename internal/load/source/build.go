@@ -24,9 +24,10 @@ type code struct {
 	named     map[string]*Postponed
 	unbuilt   []Unbuilt
 
-	mu     sync.Mutex // held while postponed functions are built, and added to the maps
-	byName map[string]*ir.Function
-	byLine map[fileLine][]*ir.Function
+	mu       sync.Mutex // held while postponed functions are built, and added to the maps
+	builtins builtins
+	byName   map[string]*ir.Function
+	byLine   map[fileLine][]*ir.Function
 }
 
 type fileLine struct {
@@ -38,7 +39,7 @@ type fileLine struct {
 func (p *Package) build() (c *code) {
 	c = &code{
 		types: types.NewPackage(p.Path, p.Name), imports: importer{p, map[string]*types.Package{}},
-		named: map[string]*Postponed{}, byName: map[string]*ir.Function{}, byLine: map[fileLine][]*ir.Function{},
+		named: map[string]*Postponed{}, builtins: builtins{}, byName: map[string]*ir.Function{}, byLine: map[fileLine][]*ir.Function{},
 	}
 	defer p.survive()
 	if len(p.Compiled) == 0 {
@@ -50,7 +51,6 @@ func (p *Package) build() (c *code) {
 		p.prog.fail(p, err)
 		return c
 	}
-	shareBuiltinTypes(info)
 	built := p.buildEager(c, files, info)
 	c.prog = built.Prog
 	for _, fn := range built.Functions {
@@ -67,7 +67,7 @@ func (p *Package) build() (c *code) {
 
 // add indexes fn and the functions within it, and returns them.
 func (c *code) add(prog *Program, fn *ir.Function) []*ir.Function {
-	compact(fn)
+	compact(fn, c.builtins)
 	if f, ok := fn.Object().(*types.Func); ok {
 		c.byName[typeid.Short(f)] = fn
 	}

@@ -11,26 +11,24 @@ import (
 )
 
 // The IR of every package that is loaded stays to the end of a check, and is most of its memory. What is in
-// this file makes it smaller. An analysis sees two differences: a block in no loop has no SCC, and most
-// functions have no scopes.
+// this file makes it smaller. An analysis sees three differences: a block in no loop has no SCC, no function
+// lists its Locals, and most have no scopes.
 
-// shareBuiltinTypes gives the calls of built-in functions one signature for each type, in place of one each.
-func shareBuiltinTypes(info *types.Info) {
-	var shared typeutil.Map
-	for name, obj := range info.Uses {
-		if _, ok := obj.(*types.Builtin); !ok {
-			continue
-		}
-		called := info.Types[ast.Expr(name)]
-		sig, ok := called.Type.(*types.Signature)
-		if !ok {
-			continue
-		}
-		if shared.At(sig) == nil {
-			shared.Set(sig, sig)
-		}
-		called.Type = shared.At(sig).(types.Type)
-		info.Types[name] = called
+// builtins holds one value for each built-in function and signature, where package ir makes one for each call.
+type builtins map[string]*typeutil.Map
+
+func (all builtins) share(call *ir.CallCommon) {
+	b, ok := call.Value.(*ir.Builtin)
+	if !ok {
+		return
+	}
+	if all[b.Name()] == nil {
+		all[b.Name()] = new(typeutil.Map)
+	}
+	if first := all[b.Name()].At(b.Type()); first != nil {
+		call.Value = first.(*ir.Builtin)
+	} else {
+		all[b.Name()].Set(b.Type(), b)
 	}
 }
 
@@ -68,37 +66,44 @@ func createImports(prog *ir.Program, pkg *types.Package, files []*ast.File) {
 	}
 }
 
-// compact moves the lists of a function into one array with no room to spare, and leaves an SCC only to the
-// blocks that share it.
-func compact(fn *ir.Function) {
-	var lists []*[]ir.Instruction
+// compact moves the instructions of a function into one array with no room to spare, and leaves an SCC only to
+// the blocks that share it. Most lists of referrers are a part of that array, so none may be changed in place.
+func compact(fn *ir.Function, shared builtins) {
+	size := 0
+	for _, b := range fn.Blocks {
+		size += len(b.Instrs)
+	}
+	all := make([]ir.Instruction, 0, size)
 	for _, b := range fn.Blocks {
 		if b.SCC != nil && len(b.SCC.Blocks) == 1 {
 			b.SCC = nil
 		} else if b.SCC != nil {
 			b.SCC.Preds, b.SCC.Succs = nil, nil
 		}
-		lists = append(lists, &b.Instrs)
-		for _, instr := range b.Instrs {
-			if v, ok := instr.(ir.Value); ok && v.Referrers() != nil {
-				lists = append(lists, v.Referrers())
-			}
+		all = append(all, b.Instrs...)
+		b.Instrs = slices.Clip(all[len(all)-len(b.Instrs):])
+	}
+	shrink := func(v ir.Value) {
+		if list := v.Referrers(); len(*list) == 0 {
+			*list = nil
+		} else if at := int((*list)[0].ID()) - 1; 0 <= at && at+len(*list) <= size && slices.Equal(*list, all[at:][:len(*list)]) {
+			*list = slices.Clip(all[at:][:len(*list)])
+		} else if len(*list) < cap(*list) {
+			*list = slices.Clone(*list)
+		}
+	}
+	for _, instr := range all {
+		if v, ok := instr.(ir.Value); ok {
+			shrink(v)
+		}
+		if call, ok := instr.(*ir.Call); ok {
+			shared.share(&call.Call)
 		}
 	}
 	for _, param := range fn.Params {
-		lists = append(lists, param.Referrers())
+		shrink(param)
 	}
-	size := 0
-	for _, list := range lists {
-		size += len(*list)
-	}
-	all := make([]ir.Instruction, 0, size)
-	for _, list := range lists {
-		start := len(all)
-		all = append(all, *list...)
-		*list = all[start:len(all):len(all)]
-	}
-	fn.SCCs = nil
+	fn.SCCs, fn.Locals = nil, nil
 }
 
 // dropScopes lets go of the names within a declared function. They are needed only to tell its local types apart.

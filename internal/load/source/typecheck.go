@@ -27,15 +27,7 @@ func (p *Package) check(pkg *types.Package, files []*ast.File, imports importer)
 	if err != nil {
 		return nil, err
 	}
-	info := &types.Info{
-		Types:        map[ast.Expr]types.TypeAndValue{},
-		Defs:         map[*ast.Ident]types.Object{},
-		Uses:         map[*ast.Ident]types.Object{},
-		Implicits:    map[ast.Node]types.Object{},
-		Instances:    map[*ast.Ident]types.Instance{},
-		Selections:   map[*ast.SelectorExpr]*types.Selection{},
-		FileVersions: map[*ast.File]string{},
-	}
+	info := newInfo(files)
 	config := &types.Config{Importer: imports, Sizes: p.prog.Sizes, GoVersion: p.GoVersion, Error: func(problem error) {
 		if err == nil && !problem.(types.Error).Soft {
 			err = problem
@@ -43,6 +35,33 @@ func (p *Package) check(pkg *types.Package, files []*ast.File, imports importer)
 	}}
 	_ = types.NewChecker(config, p.prog.Fset, pkg, info).Files(files) // it returns soft errors too
 	return info, err
+}
+
+// newInfo makes the large maps at about their full size. Growing them makes much garbage.
+func newInfo(files []*ast.File) *types.Info {
+	var exprs, names, selectors int
+	for _, file := range files {
+		ast.Inspect(file, func(n ast.Node) bool {
+			switch n.(type) {
+			case *ast.Ident:
+				names++
+			case *ast.SelectorExpr:
+				selectors++
+			case ast.Expr:
+				exprs++
+			}
+			return true
+		})
+	}
+	return &types.Info{
+		Types:        make(map[ast.Expr]types.TypeAndValue, exprs+names*5/6), // the others are being declared
+		Defs:         map[*ast.Ident]types.Object{},
+		Uses:         make(map[*ast.Ident]types.Object, names*5/6),
+		Implicits:    map[ast.Node]types.Object{},
+		Instances:    map[*ast.Ident]types.Instance{},
+		Selections:   make(map[*ast.SelectorExpr]*types.Selection, selectors),
+		FileVersions: map[*ast.File]string{},
+	}
 }
 
 type importer struct {

@@ -82,7 +82,7 @@ func (r *resolver) agrees(stack []call, i int, size int64) bool {
 		switch {
 		case effect == runtimefn.Aborts:
 			return isRuntimeRecord(c, size)
-		case strings.HasPrefix(c.Name, "runtime.gcWriteBarrier") || strings.HasPrefix(c.Name, "runtime.wb"):
+		case strings.HasPrefix(c.Name, "runtime.wb"):
 			return false
 		case isLast || c.IsIndirect() || isLeaf && !isCompilersAllocator(effect):
 			return true
