@@ -237,8 +237,9 @@ func (a *Analysis) endingOfFunc(fn *ir.Function, depth int) Ending {
 // passes, and stops at the first such path, so that few callees are read.
 func (a *Analysis) returnsFrom(start *ir.BasicBlock, depth int, skips func(to *ir.BasicBlock) bool) bool {
 	seen := make([]bool, len(start.Parent().Blocks))
-	for queue := []*ir.BasicBlock{start}; len(queue) > 0; queue = queue[1:] {
-		b := queue[0]
+	queue := append(make([]*ir.BasicBlock, 0, 32), start)
+	for i := 0; i < len(queue); i++ {
+		b := queue[i]
 		if seen[b.Index] || skips != nil && skips(b) {
 			continue
 		}

@@ -27,6 +27,7 @@ type Library struct {
 	witnesses map[query]*Witness
 	callbacks map[query][]Callback
 	certain   map[certainKey]*Witness
+	walks     int // that callbacksOf has made
 }
 
 // New returns a Library with no summaries. Close must be called when it is done with.
@@ -44,6 +45,7 @@ func (l *Library) Close() { l.loader.stop() }
 type State struct {
 	stateKey
 	summaries [finding.OnError + 1]*summary // for each class, once no site that bad is under it
+	lastWalk  int                           // of Library.walks, that has met it
 }
 
 type stateKey struct {
@@ -196,17 +198,19 @@ func (l *Library) callbacksOf(q query) []Callback {
 	if ok || q.state.summaries[q.class].flags&CallsBack == 0 {
 		return all
 	}
-	seen := map[*State]bool{q.state: true}
-	for queue := []*visit{{State: q.state}}; len(queue) > 0; queue = queue[1:] {
-		at := queue[0]
+	l.walks++
+	q.state.lastWalk = l.walks
+	queue := []*visit{{State: q.state}}
+	for i := 0; i < len(queue); i++ {
+		at := queue[i]
 		for _, a := range at.summaries[q.class].arcs {
 			switch {
 			case a.to == nil && at.from != nil:
 				path := at.path()
 				inLibrary := slices.ContainsFunc(path, func(step Step) bool { return step.To.Func != nil })
 				all = append(all, Callback{path, at.via, a.edge, q.class, a.edge.Guess != nil && inLibrary && !at.isWaived(), inLibrary})
-			case a.to != nil && !seen[a.to] && a.to.summaries[q.class].flags&CallsBack != 0:
-				seen[a.to], queue = true, append(queue, at.next(a))
+			case a.to != nil && a.to.lastWalk != l.walks && a.to.summaries[q.class].flags&CallsBack != 0:
+				a.to.lastWalk, queue = l.walks, append(queue, at.next(a))
 			}
 		}
 	}

@@ -21,11 +21,13 @@ type visit struct {
 func (v *visit) next(a arc) *visit { return &visit{State: a.to, from: v, via: cmp.Or(a.item, v.via)} }
 
 func (v *visit) path() (steps []Step) {
+	reversed := make([]Step, 0, 32) // on the stack
 	for ; v != nil; v = v.from {
 		if v.node != nil {
-			steps = append(steps, Step{v.via, v.node})
+			reversed = append(reversed, Step{v.via, v.node})
 		}
 	}
+	steps = append(steps, reversed...)
 	slices.Reverse(steps)
 	return steps
 }

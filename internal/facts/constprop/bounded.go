@@ -110,7 +110,7 @@ func (e *Env) measures(v ir.Value, builtin string) bool {
 		}
 	}
 	add(v)
-	return slices.ContainsFunc(e.builtins[builtin], func(call *ir.Call) bool { return parts[sizedAs(call.Call.Args[0])] })
+	return slices.ContainsFunc(e.callsOf(builtin), func(call *ir.Call) bool { return parts[sizedAs(call.Call.Args[0])] })
 }
 
 // sizedAs returns one key for all loads of a variable or a field, and any other value itself.
@@ -128,15 +128,24 @@ func sizedAs(v ir.Value) any {
 	return load.X
 }
 
-// Calls reports whether the function calls a built-in one.
-func (e *Env) Calls(builtin string) bool {
+// builtinCalls lists the calls in a function of the built-in ones that say something of sizes.
+type builtinCalls [len(sizeBuiltins)][]*ir.Call
+
+var sizeBuiltins = [...]string{"append", "cap", "len"}
+
+// Calls reports whether the function calls append, cap or len.
+func (e *Env) Calls(builtin string) bool { return len(e.callsOf(builtin)) > 0 }
+
+func (e *Env) callsOf(builtin string) []*ir.Call {
 	if e.builtins == nil {
-		e.builtins = map[string][]*ir.Call{}
+		e.builtins = new(builtinCalls)
 		for instr := range source.Instructions(e.Fn) {
-			if call, ok := instr.(*ir.Call); ok && source.Builtin(&call.Call) != "" {
-				e.builtins[source.Builtin(&call.Call)] = append(e.builtins[source.Builtin(&call.Call)], call)
+			if call, ok := instr.(*ir.Call); ok {
+				if i := slices.Index(sizeBuiltins[:], source.Builtin(&call.Call)); i >= 0 {
+					e.builtins[i] = append(e.builtins[i], call)
+				}
 			}
 		}
 	}
-	return len(e.builtins[builtin]) > 0
+	return e.builtins[slices.Index(sizeBuiltins[:], builtin)]
 }

@@ -62,25 +62,26 @@ type World struct {
 	sizes     map[*ir.Global]*proof.Bounds
 	numFields func() *proof.Interval
 
+	empty  Context
 	proofs map[bool]*proof.Cache // by whether the caller has sized a buffer, which lets more callees be read
 }
 
 type envKey struct {
 	fn      *ir.Function
 	context string
-	depth   int
+	depth   int8
 }
 
 // NewWorld returns an empty World.
 func NewWorld(src *source.Program, graph *callgraph.Graph) *World {
 	numFields := sync.OnceValue(func() *proof.Interval { return fieldRange(graph) })
-	return &World{src, graph, map[envKey]*Env{}, map[envKey]*Instance{}, map[any]uint64{}, map[*ir.Global]*proof.Bounds{}, numFields, map[bool]*proof.Cache{false: {}, true: {}}}
+	return &World{src, graph, map[envKey]*Env{}, map[envKey]*Instance{}, map[any]uint64{}, map[*ir.Global]*proof.Bounds{}, numFields, Context{}, map[bool]*proof.Cache{false: {}, true: {}}}
 }
 
 // Env returns fn in a context. Contexts that differ only in what fn cannot test share one.
 func (w *World) Env(fn *ir.Function, c Context) *Env { return w.env(fn, c, 0) }
 
-func (w *World) env(fn *ir.Function, c Context, depth int) *Env {
+func (w *World) env(fn *ir.Function, c Context, depth int8) *Env {
 	args := c.Args
 	if c.Args = nil; len(args) == len(fn.Params) {
 		for i, p := range fn.Params {
@@ -97,15 +98,23 @@ func (w *World) env(fn *ir.Function, c Context, depth int) *Env {
 	}
 	key := envKey{fn, w.Key(c), depth}
 	if w.envs[key] == nil {
-		w.envs[key] = &Env{Fn: fn, Types: cmp.Or(c.Types, w.instance(fn, c.TypeArgs)), world: w, context: c, depth: depth}
+		w.envs[key] = &Env{Fn: fn, Types: cmp.Or(c.Types, w.instance(fn, c.TypeArgs)), world: w, context: w.stored(c), depth: depth}
 	}
 	return w.envs[key]
+}
+
+// stored returns a copy of c. Most contexts say nothing, and share one.
+func (w *World) stored(c Context) *Context {
+	if len(c.Args)+len(c.TypeArgs)+len(c.Fitting) == 0 && c.Captured == nil && c.Types == nil && c.Maker == nil {
+		return &w.empty
+	}
+	return new(c)
 }
 
 // Coarse returns e's function with only what says where calls lead: functions, types and origins. It passes on
 // no more than that, and so has far fewer contexts below it.
 func (e *Env) Coarse() *Env {
-	c := e.context
+	c := *e.context
 	c.Captured, c.Fitting = Value{Fields: c.Captured}.coarse().Fields, nil
 	if args := (Value{Fields: &e.context.Args}).coarse().Fields; args != nil {
 		c.Args = *args
@@ -114,7 +123,7 @@ func (e *Env) Coarse() *Env {
 	}
 	key := envKey{e.Fn, e.world.Key(c), coarseDepth}
 	if e.world.envs[key] == nil {
-		e.world.envs[key] = &Env{Fn: e.Fn, Types: e.Types, world: e.world, context: c, isCoarse: true}
+		e.world.envs[key] = &Env{Fn: e.Fn, Types: e.Types, world: e.world, context: e.world.stored(c), isCoarse: true}
 	}
 	return e.world.envs[key]
 }

@@ -22,14 +22,13 @@ type Env struct {
 	Types *Instance
 
 	world   *World
-	context Context
-	depth   int           // of calls that are evaluated for their results, from the function that is being checked
+	context *Context
 	results []Value       // nil until they are asked for
 	live    []bool        // by block; nil until solved
 	skipped []edge        // between live blocks, but never taken
 	taken   map[edge]bool // only while solving
-	solving bool
 
+	depth    int8 // of calls that are evaluated for their results, from the function that is being checked
 	isCoarse bool
 	fitting  map[*ir.Call]bool // see AppendFits
 
@@ -38,7 +37,7 @@ type Env struct {
 	// What Forget drops.
 	values   map[ir.Value]*Value // nil for the zero Value
 	prover   *proof.Prover
-	builtins map[string][]*ir.Call // the function's calls of each
+	builtins *builtinCalls
 }
 
 type edge struct{ from, to *ir.BasicBlock }
@@ -49,7 +48,7 @@ func (e *Env) solve() {
 	if e.live != nil {
 		return
 	}
-	e.taken, e.live, e.solving = map[edge]bool{}, make([]bool, len(e.Fn.Blocks)), true
+	e.taken, e.live = make(map[edge]bool, len(e.Fn.Blocks)*3/2), make([]bool, len(e.Fn.Blocks))
 	e.live[0] = true
 	if e.Fn.Recover != nil {
 		e.live[e.Fn.Recover.Index] = true
@@ -78,12 +77,12 @@ func (e *Env) solve() {
 			}
 		}
 	}
-	e.taken, e.solving, e.values = nil, false, nil
+	e.taken, e.values = nil, nil
 }
 
 // isTaken reports whether control can pass from one block to another.
 func (e *Env) isTaken(from, to *ir.BasicBlock) bool {
-	if e.solving {
+	if e.taken != nil {
 		return e.taken[edge{from, to}]
 	}
 	return e.live[from.Index] && e.live[to.Index] && !slices.Contains(e.skipped, edge{from, to})
@@ -100,8 +99,7 @@ func (e *Env) IsTaken(from, to *ir.BasicBlock) bool {
 func (e *Env) Forget() { e.values, e.prover, e.builtins = nil, nil, nil }
 
 func reversePostorder(fn *ir.Function) []*ir.BasicBlock {
-	var order []*ir.BasicBlock
-	seen := make([]bool, len(fn.Blocks))
+	order, seen := make([]*ir.BasicBlock, 0, len(fn.Blocks)), make([]bool, len(fn.Blocks))
 	var visit func(*ir.BasicBlock)
 	visit = func(b *ir.BasicBlock) {
 		if b != nil && !seen[b.Index] {
@@ -223,8 +221,7 @@ func (e *Env) AppendFits(call *ir.Call) bool {
 	if general.fitting == nil {
 		general.Forget()
 		general.fitting = map[*ir.Call]bool{}
-		for i := 0; general.Calls("append") && i < len(general.builtins["append"]); i++ {
-			other := general.builtins["append"][i]
+		for _, other := range general.callsOf("append") {
 			general.fitting[other] = general.IsLive(other.Block()) && general.Prover().AppendFits(other)
 		}
 		general.Forget()

@@ -87,7 +87,7 @@ func (e *Env) eval(v ir.Value) Value {
 	case *ir.BinOp:
 		return e.binary(v).from(e.value(v.X), e.value(v.Y))
 	case *ir.Phi:
-		var choices []Value
+		choices := make([]Value, 0, 4) // on the stack
 		for i, choice := range v.Edges {
 			if choice != v && e.isTaken(v.Block().Preds[i], v.Block()) {
 				choices = append(choices, e.value(choice))

@@ -13,6 +13,7 @@ const goalAtom atom = 0
 // one to the next.
 type eliminator struct {
 	atoms      []atom // by new number
+	numbers    []atom // by atom: its new number, or 0
 	box        []span // by new number: what the rows of one atom say
 	rows       []row  // of two atoms or more
 	infeasible bool
@@ -59,29 +60,36 @@ func (x *eliminator) load(goal linear, facts []linear) {
 	x.atoms = append(x.atoms[:0], -1)
 	note := func(l linear) {
 		for _, p := range l.products {
-			if i, found := slices.BinarySearch(x.atoms, p.atom); !found {
-				x.atoms = slices.Insert(x.atoms, i, p.atom)
+			if missing := int(p.atom) + 1 - len(x.numbers); missing > 0 {
+				x.numbers = append(x.numbers, make([]atom, missing)...)
+			}
+			if x.numbers[p.atom] == 0 {
+				x.numbers[p.atom], x.atoms = -1, append(x.atoms, p.atom)
 			}
 		}
 	}
-	add := func(l linear) {
+	renumbered := func(l linear) linear {
 		start := len(x.products)
 		for _, p := range l.products {
-			n, _ := slices.BinarySearch(x.atoms, p.atom)
-			x.products = append(x.products, product{atom(n), p.coef})
+			x.products = append(x.products, product{x.numbers[p.atom], p.coef})
 		}
-		x.add(linear{x.products[start:], l.constant})
+		return linear{x.products[start:], l.constant}
 	}
 	note(goal)
 	for _, fact := range facts {
 		note(fact)
 	}
-	for range x.atoms {
-		x.box = append(x.box, everything())
+	slices.Sort(x.atoms)
+	x.box = append(x.box, everything())
+	for n, a := range x.atoms[1:] {
+		x.numbers[a], x.box = atom(n+1), append(x.box, everything())
 	}
-	add(atMost(goal, unknown(-1)))
+	x.add(x.combine(unknown(goalAtom), 1, renumbered(goal), -1))
 	for _, fact := range facts {
-		add(fact)
+		x.add(renumbered(fact))
+	}
+	for _, a := range x.atoms[1:] {
+		x.numbers[a] = 0
 	}
 }
 

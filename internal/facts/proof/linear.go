@@ -49,8 +49,11 @@ func within(l linear, s span) []linear {
 
 // combine returns a*l + b*m.
 func combine(l linear, a int64, m linear, b int64) linear {
-	sum := make([]product, 0, len(l.products)+len(m.products))
-	return linear{appendSum(sum, l.products, a, m.products, b), l.constant.times(a).add(m.constant.times(b))}
+	sum := linear{l.products, l.constant.times(a).add(m.constant.times(b))}
+	if a != 1 || !m.fixed() {
+		sum.products = appendSum(make([]product, 0, len(l.products)+len(m.products)), l.products, a, m.products, b)
+	}
+	return sum
 }
 
 func appendSum(sum, x []product, a int64, y []product, b int64) []product {

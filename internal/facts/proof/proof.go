@@ -189,7 +189,9 @@ func (e *engine) fits(n linear, s *term, at ir.Instruction) bool {
 // dominate at, as it does if v is an operand of at.
 //
 // A bound that only reflects the size of the address space, or of a 64-bit
-// type, is reported as none, so that callers see few distinct results.
+// type, is reported as none, so that callers see few distinct results. A value
+// with neither an upper bound nor room is Unbounded: a lower bound alone excuses
+// nothing, and takes as long to find.
 func (p *Prover) Bounds(v ir.Value, at ir.Instruction) Bounds {
 	return recall(p, question{name: "Bounds", at: at, of: v}, func() Bounds { return p.bounds(v, at) })
 }
@@ -207,15 +209,23 @@ func (p *Prover) bounds(v ir.Value, at ir.Instruction) Bounds {
 		return b
 	}
 	t := e.term(e.root, v)
+	l, interval := t.len(), &b.Len
 	if isInteger(v.Type()) {
-		b.Value = e.intervalAt(t.value(), at, b.Value)
+		l, interval = t.value(), &b.Value
+	}
+	high := e.lowestAt(l.times(-1), at).neg()
+	hasRoom := isSlice(v.Type()) && e.mayHaveRoom(t, at)
+	if hasRoom {
+		b.Room = e.leastAt(t.room(), at)
+	}
+	if !l.fixed() && high.saturated() >= vast && b.Room == 0 {
 		return b
 	}
-	b.Len = e.intervalAt(t.len(), at, b.Len)
+	interval.narrow(span{e.lowestAt(l, at), high}, l.fixed())
+	if hasRoom {
+		b.Cap = e.leastAt(t.cap(), at)
+	}
 	if isSlice(v.Type()) {
-		if e.mayHaveRoom(t, at) {
-			b.Room, b.Cap = e.leastAt(t.room(), at), e.leastAt(t.cap(), at)
-		}
 		b.Cap = max(b.Cap, b.Len.Min)
 	}
 	return b
@@ -224,31 +234,27 @@ func (p *Prover) bounds(v ir.Value, at ir.Instruction) Bounds {
 // vast is the magnitude beyond which a bound that is not exact is dropped.
 const vast = 1 << 32
 
-// intervalAt narrows widest to the values that l can have at instr.
-func (e *engine) intervalAt(l linear, instr ir.Instruction, widest Interval) Interval {
+func (i *Interval) narrow(s span, isExact bool) {
+	to := s.interval()
+	if !s.empty() && (isExact || to.Min > -vast) {
+		i.Min = max(i.Min, to.Min)
+	}
+	if !s.empty() && (isExact || to.Max < vast) {
+		i.Max = min(i.Max, to.Max)
+	}
+}
+
+// lowestAt returns a value that l is never below at instr.
+func (e *engine) lowestAt(l linear, instr ir.Instruction) wide {
 	if l.fixed() {
-		return span{l.constant, l.constant}.interval()
+		return l.constant
 	}
-	s := e.spanOf(l, e.factsBefore(e.root, instr))
-	if s.empty() {
-		return widest
-	}
-	i := s.interval()
-	if i.Min > -vast {
-		widest.Min = max(widest.Min, i.Min)
-	}
-	if i.Max < vast {
-		widest.Max = min(widest.Max, i.Max)
-	}
-	return widest
+	return e.lowerBound(l, e.factsBefore(e.root, instr), infinity())
 }
 
 // leastAt bounds from below a quantity that is never negative.
 func (e *engine) leastAt(l linear, instr ir.Instruction) int64 {
-	low := l.constant
-	if !l.fixed() {
-		low = e.lowerBound(l, e.factsBefore(e.root, instr), infinity())
-	}
+	low := e.lowestAt(l, instr)
 	if !informative(low) {
 		return 0
 	}

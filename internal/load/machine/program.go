@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"sort"
 	"strings"
 	"sync"
 
@@ -47,7 +48,7 @@ type object struct {
 	pkg   *buildgraph.Package
 	first int // the number of its first symbol within the program
 
-	byLine map[int][]int // for funcsOn
+	byLine []int32 // its functions, for funcsOn
 }
 
 // A symbol is a definition. The zero symbol stands for one that only the linker or C code defines.
@@ -238,7 +239,7 @@ func (p *Program) FuncsAt(at SourceLine) []*Func {
 			}
 			for _, obj := range p.objects[pkg.Index] {
 				for _, index := range obj.funcsOn(at.Line) {
-					if fn := p.funcOf(symbol{obj, index}); fn.isOnlyInlined() {
+					if fn := p.funcOf(symbol{obj, int(index)}); fn.isOnlyInlined() {
 						p.byLine[SourceLine{Line: fn.Line}] = append(p.byLine[SourceLine{Line: fn.Line}], fn)
 					} else if !fn.IsWrapper() {
 						p.byLine[fn.SourceLine] = append(p.byLine[fn.SourceLine], fn)
@@ -251,17 +252,21 @@ func (p *Program) FuncsAt(at SourceLine) []*Func {
 }
 
 // funcsOn returns the functions that start on a line of any file.
-func (obj *object) funcsOn(line int) []int {
+func (obj *object) funcsOn(line int) []int32 {
+	start := func(i int32) int { return obj.Start(int(i)).Line }
 	if obj.byLine == nil {
-		obj.byLine = map[int][]int{}
+		obj.byLine = []int32{}
 		for i := range obj.NumDefs() {
 			if obj.Symbol(i).IsFunc() {
-				start := obj.Start(i).Line
-				obj.byLine[start] = append(obj.byLine[start], i)
+				obj.byLine = append(obj.byLine, int32(i))
 			}
 		}
+		slices.SortStableFunc(obj.byLine, func(a, b int32) int { return start(a) - start(b) })
 	}
-	return obj.byLine[line]
+	firstFrom := func(line int) int {
+		return sort.Search(len(obj.byLine), func(i int) bool { return start(obj.byLine[i]) >= line })
+	}
+	return obj.byLine[firstFrom(line):firstFrom(line+1)]
 }
 
 // HasInlinedLiteral reports whether a func literal that has no code of its own starts on a line, in any file.

@@ -91,7 +91,7 @@ func TestsMayInstantiate(src *source.Program) bool {
 		if !pkg.Given || !slices.ContainsFunc(pkg.Compiled, source.IsTestFile) {
 			return false
 		}
-		_, info, err := pkg.TypeCheck()
+		_, info, err := pkg.TypeCheck(source.IsTestFile)
 		if err != nil {
 			return true // loading it for the check gives the error
 		}

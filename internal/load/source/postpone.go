@@ -53,24 +53,18 @@ func (p *Package) postpone(c *code) []*ast.File {
 		if bytes.Contains(text, []byte("//line ")) || bytes.Contains(text, []byte("/*line ")) {
 			continue // its functions cannot be found by their lines
 		}
-		stripped := *file
-		stripped.Decls, files[i] = slices.Clone(file.Decls), &stripped
-		for j, decl := range file.Decls {
-			fn, ok := decl.(*ast.FuncDecl)
-			if !ok || fn.Body == nil || fn.Name.Name == "init" || fn.Name.Name == "_" {
-				continue
-			}
+		files[i] = withBodies(file, func(fn *ast.FuncDecl) bool {
 			label, _ := Describe(fn)
-			if fn.Recv != nil && aliases[label[:len(label)-len(fn.Name.Name)-1]] {
-				continue
+			if fn.Name.Name == "init" || fn.Name.Name == "_" || fn.Recv != nil && aliases[label[:len(label)-len(fn.Name.Name)-1]] {
+				return true
 			}
 			d := &Postponed{
 				Decl: fn, file: i, body: text[lines.Offset(fn.Body.Pos()):lines.Offset(fn.End())],
 				from: lines.Line(fn.Pos()), to: lines.Line(fn.Body.Rbrace),
 			}
 			c.postponed, c.named[label] = append(c.postponed, d), d
-			stripped.Decls[j] = &ast.FuncDecl{Recv: fn.Recv, Name: fn.Name, Type: fn.Type}
-		}
+			return false
+		})
 	}
 	return files
 }

@@ -14,10 +14,16 @@ import (
 	"github.com/zeroalloc/zeroalloc/internal/load/buildgraph"
 )
 
-// TypeCheck checks the package's Syntax anew. The IR does not keep the result.
-func (p *Package) TypeCheck() (*types.Package, *types.Info, error) {
-	pkg := types.NewPackage(p.Path, "")
-	info, err := p.check(pkg, p.Syntax(), importer{p, map[string]*types.Package{}})
+// TypeCheck checks the package's Syntax anew, without the bodies of the functions in files that are not wanted.
+// The IR does not keep the result.
+func (p *Package) TypeCheck(isWanted func(file string) bool) (*types.Package, *types.Info, error) {
+	pkg, files := types.NewPackage(p.Path, ""), p.Syntax()
+	for i, name := range p.Compiled {
+		if !isWanted(name) {
+			files[i] = withBodies(files[i], func(fn *ast.FuncDecl) bool { return fn.Name.Name == "init" })
+		}
+	}
+	info, err := p.check(pkg, files, importer{p, map[string]*types.Package{}})
 	return pkg, info, err
 }
 

@@ -73,7 +73,11 @@ func (p *Package) buildEager(c *code, files []*ast.File, info *types.Info) (buil
 		info.InitOrder = slices.DeleteFunc(slices.Clone(initializers), func(i *types.Initializer) bool { return !wanted[i.Rhs] })
 		prog := ir.NewProgram(p.prog.Fset, ir.BareInits)
 		createImports(prog, c.types, p.Syntax())
-		built, attempts = prog.CreatePackage(c.types, withBodies(files, wanted), info, false), attempts+1
+		var stripped []*ast.File
+		for _, file := range files {
+			stripped = append(stripped, withBodies(file, func(fn *ast.FuncDecl) bool { return wanted[fn] }))
+		}
+		built, attempts = prog.CreatePackage(c.types, stripped, info, false), attempts+1
 		built.Build()
 	}
 	failed := unbuildable(parts, build)
@@ -87,16 +91,14 @@ func (p *Package) buildEager(c *code, files []*ast.File, info *types.Info) (buil
 	return built
 }
 
-// withBodies returns copies of files in which only the wanted functions have bodies.
-func withBodies(files []*ast.File, wanted map[ast.Node]bool) (copies []*ast.File) {
-	for _, file := range files {
-		stripped := *file
-		stripped.Decls, copies = slices.Clone(file.Decls), append(copies, &stripped)
-		for i, decl := range file.Decls {
-			if fn, ok := decl.(*ast.FuncDecl); ok && fn.Body != nil && !wanted[fn] {
-				stripped.Decls[i] = &ast.FuncDecl{Recv: fn.Recv, Name: fn.Name, Type: fn.Type}
-			}
+// withBodies returns a copy of a file in which only some functions keep their bodies.
+func withBodies(file *ast.File, keeps func(*ast.FuncDecl) bool) *ast.File {
+	stripped := *file
+	stripped.Decls = slices.Clone(file.Decls)
+	for i, decl := range file.Decls {
+		if fn, ok := decl.(*ast.FuncDecl); ok && fn.Body != nil && !keeps(fn) {
+			stripped.Decls[i] = &ast.FuncDecl{Recv: fn.Recv, Name: fn.Name, Type: fn.Type}
 		}
 	}
-	return copies
+	return &stripped
 }

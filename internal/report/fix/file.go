@@ -18,33 +18,23 @@ type file struct {
 	fset     *token.FileSet
 	syntax   *ast.File
 	findings []*finding.Finding
-	checked  func() *typed // nil if the package does not type-check
 
-	// Set by open.
-	*typed
+	needsTypes bool // a rule has asked for them
+
+	// Set once the package is type-checked.
+	pkg    *types.Package
+	info   *types.Info
 	digest [sha256.Size]byte
-	opened bool
 }
 
-// typed is the result of type-checking a package.
-type typed struct {
-	pkg  *types.Package
-	info *types.Info
-}
-
-// open readies the types for a rewrite of n. It reports whether one is wanted, because n holds a
-// finding, and allowed: the file is not generated, and no comment within n would be lost.
+// open reports whether a rewrite of n is wanted, because n holds a finding, and can be made: the types are
+// there, and no comment within n would be lost.
 func (f *file) open(n ast.Node) bool {
-	if len(f.within(n)) == 0 {
+	if len(f.within(n)) == 0 || strings.Contains(f.source(n), "//") || strings.Contains(f.source(n), "/*") {
 		return false
 	}
-	if !f.opened {
-		f.opened = true
-		if !f.isGenerated() {
-			f.typed, f.digest = f.checked(), sha256.Sum256(f.text)
-		}
-	}
-	return f.typed != nil && !strings.Contains(f.source(n), "//") && !strings.Contains(f.source(n), "/*")
+	f.needsTypes = true
+	return f.info != nil
 }
 
 func (f *file) isGenerated() bool {

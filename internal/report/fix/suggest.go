@@ -2,11 +2,11 @@
 package fix
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"go/ast"
 	"go/types"
 	"slices"
-	"sync"
 
 	"github.com/zeroalloc/zeroalloc/internal/finding"
 	"github.com/zeroalloc/zeroalloc/internal/load/source"
@@ -37,17 +37,23 @@ func Suggest(prog *source.Program, findings []finding.Finding) {
 	source.Each(slices.DeleteFunc(slices.Clone(prog.Packages), func(pkg *source.Package) bool {
 		return !pkg.User || pkg.Standard || !slices.ContainsFunc(pkg.Compiled, func(name string) bool { return len(byFile[name]) > 0 })
 	}), func(pkg *source.Package) {
-		checked := sync.OnceValue(func() *typed {
-			self, info, err := pkg.TypeCheck()
-			if err != nil {
-				return nil
-			}
-			return &typed{self, info}
-		})
-		// A cgo file is compiled under another name, and so is left alone.
+		// A first pass without types shows which files need them. A cgo file is compiled under another name,
+		// and so is left alone.
+		files := map[string]*file{}
 		for i, name := range pkg.Compiled {
 			if len(byFile[name]) > 0 {
-				f := &file{name: name, text: pkg.Text(name), fset: prog.Fset, syntax: pkg.Syntax()[i], findings: byFile[name], checked: checked}
+				f := &file{name: name, text: pkg.Text(name), fset: prog.Fset, syntax: pkg.Syntax()[i], findings: byFile[name]}
+				if f.suggest(); f.needsTypes && !f.isGenerated() {
+					files[name] = f
+				}
+			}
+		}
+		if len(files) == 0 {
+			return
+		}
+		if self, info, err := pkg.TypeCheck(func(name string) bool { return files[name] != nil }); err == nil {
+			for _, f := range files {
+				f.pkg, f.info, f.digest = self, info, sha256.Sum256(f.text)
 				f.suggest()
 			}
 		}
