@@ -93,17 +93,15 @@ func (s *search) run(start *State) *Witness {
 }
 
 func (s *search) add(v *visit) {
-	if !s.seen[v.State] && v.summaries[s.class] == nil {
-		s.seen[v.State], v.own = true, &summary{state: v.State, class: s.class}
-		s.visits, s.queue = append(s.visits, v), append(s.queue, v)
-	}
+	s.seen[v.State], v.own = true, &summary{state: v.State, class: s.class}
+	s.visits, s.queue = append(s.visits, v), append(s.queue, v)
 }
 
 func (s *search) follow(v *visit, a arc) {
-	if v.own.arcs = append(v.own.arcs, a); a.to != nil {
-		s.add(v.next(a))
-	} else {
+	if v.own.arcs = append(v.own.arcs, a); a.to == nil {
 		v.own.flags |= CallsBack
+	} else if !s.seen[a.to] && a.to.summaries[s.class] == nil {
+		s.add(v.next(a))
 	}
 }
 

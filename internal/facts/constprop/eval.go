@@ -227,9 +227,9 @@ func (e *Env) result(call *ir.Call, i int) Value {
 	if f, ok := callee.Func.Object().(*types.Func); ok && typeid.Func(f) == fipsOnly {
 		return Value{Const: constant.MakeBool(false)}
 	}
-	args := make([]Value, len(call.Call.Args))
-	for i, arg := range call.Call.Args {
-		args[i] = e.value(arg)
+	args := make([]Value, 0, 6) // on the stack
+	for _, arg := range call.Call.Args {
+		args = append(args, e.value(arg))
 	}
 	src, resultType := e.world.src, call.Call.Signature().Results().At(i).Type()
 	isKnown := func(v Value) bool { return v.Const != nil || v.Nil == IsNil || v.Type != nil }
@@ -241,7 +241,7 @@ func (e *Env) result(call *ir.Call, i int) Value {
 	if body == nil || body.Recover != nil { // a deferred call may change the results
 		return Value{}
 	}
-	return e.world.env(body, callee.Enter(args), e.depth+1).returned()[i]
+	return e.world.env(body, callee.Enter(slices.Clone(args)), e.depth+1).returned()[i]
 }
 
 // returned returns what holds of each result.

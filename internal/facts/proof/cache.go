@@ -10,6 +10,9 @@ import (
 type Cache struct {
 	outlines    map[*ir.Function]*outline
 	transcripts map[contextKey]*transcript
+
+	solver    eliminator
+	spareRows [][]linear // for systems
 }
 
 // The sizes at which the maps of a Cache are emptied.
@@ -29,6 +32,19 @@ func cached[K comparable, V any](all *map[K]*V, limit int, key K, create func() 
 	}
 	return v
 }
+
+// borrowRows returns an empty list with room for most systems. It must be given to returnRows.
+func (c *Cache) borrowRows() []linear {
+	n := len(c.spareRows) - 1
+	if n < 0 {
+		return make([]linear, 0, 4*maxAtoms)
+	}
+	rows := c.spareRows[n]
+	c.spareRows = c.spareRows[:n]
+	return rows
+}
+
+func (c *Cache) returnRows(rows []linear) { c.spareRows = append(c.spareRows, rows[:0]) }
 
 // A contextKey is all that may differ between the Contexts that share a Cache.
 type contextKey struct {

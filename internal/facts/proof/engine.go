@@ -7,7 +7,6 @@ type engine struct {
 	Context
 	*meter
 	root   *frame // nil if the function cannot be read
-	solver eliminator
 
 	ranDry   bool // in its last proof
 	thorough bool // it searches the callees that it cannot enter for writes
@@ -47,7 +46,7 @@ func (e *engine) ready(instr ir.Instruction, b budget) *engine {
 }
 
 func (e *engine) minimize(goal linear, facts []linear) wide {
-	return e.solver.minimize(goal, facts, &e.fuel)
+	return e.Cache.solver.minimize(goal, facts, &e.fuel)
 }
 
 // provesAt reports whether goal >= 0 whenever instr, in the root frame, runs.

@@ -58,14 +58,16 @@ func (e *engine) search(goal linear, facts *factList, interest span, splits int,
 	if low := goal.lowest(e.typeSpan); !low.less(interest.max) {
 		return low
 	}
-	s := &system{engine: e, rows: make([]linear, 0, 16), unused: facts.window(e.facts), chosen: map[*junction]int{}}
+	s := &system{engine: e, rows: e.Cache.borrowRows(), unused: facts.window(e.facts), chosen: map[*junction]int{}}
 	for _, p := range given {
 		if t, m := e.owner(p.atom); m != value {
 			s.given = append(s.given, t)
 		}
 	}
 	s.involve(goal)
-	return s.least(goal, interest, splits)
+	least := s.least(goal, interest, splits)
+	e.Cache.returnRows(s.rows)
+	return least
 }
 
 // least bounds goal in this case, and if that falls short, in each arm of a junction.

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"slices"
+	"sync"
 )
 
 // Kinds of auxiliary symbol.
@@ -27,11 +28,14 @@ const (
 // are left out.
 type copier struct {
 	from    *reader
-	to      *File
+	to      File
 	names   []byte
 	kept    []int    // the reader's numbers, by the File's
 	numbers []uint32 // by the reader's: one more than the File's, or 0
 }
+
+// copiers spares growing the lists anew for each file.
+var copiers = sync.Pool{New: func() any { return new(copier) }}
 
 // Parse reads an object file that starts with its magic number.
 func Parse(data []byte) (*File, error) {
@@ -39,17 +43,24 @@ func Parse(data []byte) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &File{isAssembly: r.uint32(flagsOffset)&4 != 0, files: r.strings(blockFiles), packages: r.strings(blockPackages)}
-	c := &copier{from: r, to: f, numbers: make([]uint32, r.symbolsBefore(blockRefFlags))}
+	c := copiers.Get().(*copier)
+	defer copiers.Put(c)
+	c.from, c.names, c.kept = r, c.names[:0], c.kept[:0]
+	c.numbers = append(c.numbers[:0], make([]uint32, r.symbolsBefore(blockRefFlags))...)
+	c.to = File{symbols: c.to.symbols[:0], contents: c.to.contents[:0], relocs: c.to.relocs[:0], inlined: c.to.inlined[:0], tables: c.to.tables[:0]}
 	c.keepDefinitions()
 	for i := 0; i < len(c.kept); i++ { // it grows by the names that are referred to
 		if !c.copySymbol(c.kept[i]) {
 			return nil, fmt.Errorf("%w: bad list of inlined calls", errDamaged)
 		}
 	}
-	f.names, f.contents, f.tables = string(c.names), slices.Clone(f.contents), slices.Clone(f.tables) // with no room to spare
-	f.symbols, f.relocs, f.inlined = slices.Clone(append(f.symbols, c.nextEntry())), slices.Clone(f.relocs), slices.Clone(f.inlined)
-	return f, nil
+	c.to.symbols = append(c.to.symbols, c.nextEntry())
+	return &File{
+		isAssembly: r.uint32(flagsOffset)&4 != 0, numDefs: c.to.numDefs, numIndexed: c.to.numIndexed,
+		files: r.strings(blockFiles), packages: r.strings(blockPackages), names: string(c.names),
+		symbols: slices.Clone(c.to.symbols), contents: slices.Clone(c.to.contents), relocs: slices.Clone(c.to.relocs),
+		inlined: slices.Clone(c.to.inlined), tables: slices.Clone(c.to.tables),
+	}, nil
 }
 
 // keepDefinitions numbers those that anything may refer to. Importers go by the numbers in the first block, so
@@ -106,13 +117,13 @@ func (c *copier) renumber(to ref) (_ ref, ok bool) {
 }
 
 func (c *copier) nextEntry() entry {
-	f := c.to
+	f := &c.to
 	return entry{name: uint32(len(c.names)), contents: uint32(len(f.contents)), relocs: uint32(len(f.relocs)), inlined: uint32(len(f.inlined)), tables: uint32(len(f.tables)), file: -1}
 }
 
 // copySymbol gives a symbol for debuggers no name and no contents.
 func (c *copier) copySymbol(i int) (ok bool) {
-	r, f, e := c.from, c.to, c.nextEntry()
+	r, f, e := c.from, &c.to, c.nextEntry()
 	name, a := r.symbol(i)
 	if e.Attributes, ok = a, true; i >= r.numDefs() || !a.isDebug() {
 		c.names = append(c.names, name...)
