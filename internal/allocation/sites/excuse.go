@@ -152,16 +152,17 @@ func LiteralOf(update *ir.MapUpdate) *ir.MakeMap {
 func (x expansion) mapStaysSmall(instr ir.Instruction, _ machine.Call) bool {
 	update := instr.(*ir.MapUpdate)
 	return LiteralOf(update) == nil &&
-		(x.env.Value(update.Map).HasCapacity || x.isOnStack(x.env.Prover().MapStaysSmall(update)) || x.hasCapacity(update.Map))
+		(x.env.Value(update.Map).HasCapacity || x.isOnStack(update.Map) && x.env.Prover().MapStaysSmall(update) || x.hasCapacity(update.Map))
 }
 
 // hasCapacity reports whether v is a map on this function's stack that has room for all that is ever assigned to it.
 func (x expansion) hasCapacity(v ir.Value) bool {
 	_, isMap := v.Type().Underlying().(*types.Map)
-	return isMap && x.isOnStack(x.env.Prover().SharedMapFits(v))
+	return isMap && x.isOnStack(v) && x.env.Prover().SharedMapFits(v)
 }
 
-func (x expansion) isOnStack(made *ir.MakeMap) bool {
+func (x expansion) isOnStack(m ir.Value) bool {
+	made := proof.MakerOf(m)
 	return made != nil && made.Source() != nil && !x.callsMakeMap(made)
 }
 

@@ -95,6 +95,7 @@ type Analysis struct {
 	failing    map[*ir.Function][]bool
 	reads      map[depthKey][]Location
 	writers    map[*ir.Function]*writer
+	entered    map[callKey]*constprop.Env // by the scans of Broken, which repeat; nil for a callee without source
 
 	extensions map[resultKey]*extension
 	extended   []resultKey // those that have a parameter, in order
@@ -113,7 +114,7 @@ func New(prog *program.Program, graph *callgraph.Graph, flow *controlflow.Analys
 	return &Analysis{
 		prog: prog, graph: graph, flow: flow, world: world, isCold: isCold, broken: map[Assumption]bool{}, funcs: map[funcKey]*Func{},
 		familiesOf: map[*ir.Function]*families{}, failing: map[*ir.Function][]bool{}, reads: map[depthKey][]Location{},
-		writers: map[*ir.Function]*writer{}, extensions: map[resultKey]*extension{},
+		writers: map[*ir.Function]*writer{}, entered: map[callKey]*constprop.Env{}, extensions: map[resultKey]*extension{},
 	}
 }
 

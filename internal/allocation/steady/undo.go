@@ -48,7 +48,7 @@ func (a *Analysis) Broken(assumptions []Assumption, hot Hot) (broken []Assumptio
 		if !isEntered[unread] && s.matters(a.prog.Home(unread), false) {
 			isEntered[unread] = true
 			for _, fn := range a.prog.SourcesUnder(unread.Body()) {
-				s.enter(fn, constprop.Context{}, Claim{})
+				s.enter(s.world.Env(fn, constprop.Context{}), Claim{})
 			}
 		}
 	}
@@ -206,8 +206,8 @@ type entryKey struct {
 	under Assumption
 }
 
-func (s *scan) enter(fn *ir.Function, c constprop.Context, under Claim) {
-	key := entryKey{env: s.world.Env(fn, c)}
+func (s *scan) enter(env *constprop.Env, under Claim) {
+	key := entryKey{env: env}
 	if under.Rule != 0 {
 		key.under = under.Assumes[0]
 	}
@@ -261,6 +261,11 @@ func (f *Func) claimsOf(b *ir.BasicBlock) []Claim {
 	return claims
 }
 
+type callKey struct {
+	in   *constprop.Env
+	call ir.CallInstruction
+}
+
 func (s *scan) call(f *Func, call ir.CallInstruction, claim func() Claim) {
 	callee := f.Env.Value(call.Common().Value)
 	var args []constprop.Value
@@ -274,11 +279,19 @@ func (s *scan) call(f *Func, call ir.CallInstruction, claim func() Claim) {
 	if claim().Rule != 0 && (len(claim().Assumes) == 0 || s.isStandard(f)) {
 		return
 	}
-	if body := s.prog.Source.Body(callee.Func); body != nil {
-		for _, arg := range call.Common().Args {
-			args = append(args, f.Env.Value(arg))
+	key := callKey{f.Env, call}
+	env, ok := s.entered[key]
+	if !ok {
+		if body := s.prog.Source.Body(callee.Func); body != nil {
+			for _, arg := range call.Common().Args {
+				args = append(args, f.Env.Value(arg))
+			}
+			env = s.world.Env(body, callee.Enter(args))
 		}
-		s.enter(body, callee.Enter(args), claim())
+		s.entered[key] = env
+	}
+	if env != nil {
+		s.enter(env, claim())
 	}
 }
 

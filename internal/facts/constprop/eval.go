@@ -26,6 +26,8 @@ func (e *Env) value(v ir.Value) Value {
 		return e.constant(v)
 	case *ir.Parameter:
 		return e.param(v)
+	case *ir.Function:
+		return e.function(v, nil)
 	case *ir.Alloc, *ir.Global, *ir.FieldAddr, *ir.MakeMap, *ir.MakeChan, *ir.MakeSlice:
 		return Value{Nil: NotNil}
 	}
@@ -63,8 +65,6 @@ func (e *Env) constant(c *ir.Const) Value {
 
 func (e *Env) eval(v ir.Value) Value {
 	switch v := v.(type) {
-	case *ir.Function:
-		return e.function(v, nil)
 	case *ir.MakeClosure:
 		return e.function(v.Fn.(*ir.Function), v)
 	case *ir.MakeInterface:

@@ -6,7 +6,7 @@ import "honnef.co/go/tools/go/ir"
 type engine struct {
 	Context
 	*meter
-	root   *frame // nil if the function cannot be read
+	root *frame // nil if the function cannot be read
 
 	ranDry   bool // in its last proof
 	thorough bool // it searches the callees that it cannot enter for writes

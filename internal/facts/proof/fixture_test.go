@@ -54,7 +54,7 @@ func (w *walk) visit(fn *ir.Function, c Context) {
 		case *ir.MapUpdate:
 			// A map of the world's is there to keep a key.
 			if _, loaded := instr.Map.(*ir.Load); !loaded && fn.Name() != "fillMap" {
-				w.record(instr, p.MapStaysSmall(instr) != nil)
+				w.record(instr, p.MapStaysSmall(instr))
 			}
 		case *ir.BinOp:
 			if instr.Op == token.ADD && isString(instr.Type()) {

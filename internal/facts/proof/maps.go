@@ -14,38 +14,35 @@ const (
 	maxSlotSize = 128 // a larger key or element is allocated on its own
 )
 
-// MapStaysSmall returns the instruction that made u's map if, provided that
-// the map is on the stack, u never allocates. Otherwise it returns nil.
+// MapStaysSmall reports whether u never allocates, provided that the MakerOf
+// its map puts that on the stack.
 //
 // An assignment allocates only if the group is already full, even when its key
 // is present. The group is not full if fewer than eight assignments came
 // before, or if all assignments together have fewer than eight keys.
-func (p *Prover) MapStaysSmall(u *ir.MapUpdate) *ir.MakeMap {
-	return recall(p, question{name: "MapStaysSmall", at: u}, func() *ir.MakeMap { return p.mapStaysSmall(u) })
+func (p *Prover) MapStaysSmall(u *ir.MapUpdate) bool {
+	return recall(p, question{name: "MapStaysSmall", at: u}, func() bool { return p.mapStaysSmall(u) })
 }
 
-func (p *Prover) mapStaysSmall(u *ir.MapUpdate) *ir.MakeMap {
-	made := makerOf(u.Map)
+func (p *Prover) mapStaysSmall(u *ir.MapUpdate) bool {
+	made := MakerOf(u.Map)
 	if made == nil || !p.fitsSlots(made.Type()) {
-		return nil
+		return false
 	}
 	updates, ok := p.context.updatesOf(made, 0)
 	if !ok {
-		return nil
+		return false
 	}
 	e := p.start(u)
 	if e == nil {
-		return nil
+		return false
 	}
 	if made.Reserve != nil && !e.provesAt(atMost(e.term(e.root, made.Reserve).value(), number(GroupSlots)), made) {
-		return nil
+		return false
 	}
 	counter := place{e.intern(termKey{kind: inserts, frame: e.root, origin: made}, nil, nil), types.Typ[types.Int]}
 	earlier := e.read(e.root, u.Block(), position(u), counter)
-	if e.provesAt(below(earlier.value(), number(GroupSlots)), u) || e.fewKeys(updates) {
-		return made
-	}
-	return nil
+	return e.provesAt(below(earlier.value(), number(GroupSlots)), u) || e.fewKeys(updates)
 }
 
 // LiteralFits reports whether made is a map literal whose own entries never
@@ -60,9 +57,10 @@ func (p *Prover) literalFits(made *ir.MakeMap) bool {
 	return ok && len(literal.Elts) <= GroupSlots && p.fitsSlots(made.Type())
 }
 
-func makerOf(m ir.Value) *ir.MakeMap {
+// MakerOf returns the instruction that made the map m, if that is in plain sight.
+func MakerOf(m ir.Value) *ir.MakeMap {
 	if change, ok := m.(*ir.ChangeType); ok {
-		return makerOf(change.X)
+		return MakerOf(change.X)
 	}
 	made, _ := m.(*ir.MakeMap)
 	return made
@@ -137,9 +135,9 @@ func (e *engine) changesCount(instr ir.Instruction, p place) bool {
 	case *ir.MakeMap:
 		return instr == p.addr.origin
 	case *ir.MapUpdate:
-		return makerOf(instr.Map) == p.addr.origin
+		return MakerOf(instr.Map) == p.addr.origin
 	case *ir.Call:
-		return builtinName(&instr.Call) == "clear" && makerOf(instr.Call.Args[0]) == p.addr.origin
+		return builtinName(&instr.Call) == "clear" && MakerOf(instr.Call.Args[0]) == p.addr.origin
 	}
 	return false
 }

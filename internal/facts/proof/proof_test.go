@@ -164,7 +164,7 @@ func f(s []int, name string) []int {
 func TestEightKeysAreTooMany(t *testing.T) {
 	prog, pkg := loadSource(t, "func f(xs []int) int { m := map[int]int{}; for _, x := range xs { m[x&7]++ }; return len(m) }")
 	fn := pkg.Func("f")
-	if New(fn, prog.context()).MapStaysSmall(instructions[*ir.MapUpdate](fn)[0]) != nil {
+	if New(fn, prog.context()).MapStaysSmall(instructions[*ir.MapUpdate](fn)[0]) {
 		t.Error("proved")
 	}
 }

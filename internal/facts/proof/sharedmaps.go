@@ -6,22 +6,17 @@ import (
 	"honnef.co/go/tools/go/ir"
 )
 
-// SharedMapFits returns the instruction that made the map m if, provided that
-// the map is on the stack, no assignment to it allocates, here or in a callee.
-// That is so if at most eight can run in all. Otherwise it returns nil.
-func (p *Prover) SharedMapFits(m ir.Value) *ir.MakeMap {
-	return recall(p, question{name: "SharedMapFits", of: m}, func() *ir.MakeMap { return p.sharedMapFits(m) })
+// SharedMapFits reports whether no assignment to the map m allocates, here or
+// in a callee, provided that the MakerOf m puts it on the stack. That is so if
+// at most eight can run in all.
+func (p *Prover) SharedMapFits(m ir.Value) bool {
+	return recall(p, question{name: "SharedMapFits", of: m}, func() bool { return p.sharedMapFits(m) })
 }
 
-func (p *Prover) sharedMapFits(m ir.Value) *ir.MakeMap {
-	made := makerOf(m)
-	if made == nil || !p.fitsSlots(made.Type()) || p.context.mostUpdates(made, 0) > GroupSlots {
-		return nil
-	}
-	if made.Reserve != nil && p.bounds(made.Reserve, made).Value.Max > GroupSlots {
-		return nil
-	}
-	return made
+func (p *Prover) sharedMapFits(m ir.Value) bool {
+	made := MakerOf(m)
+	return made != nil && p.fitsSlots(made.Type()) && p.context.mostUpdates(made, 0) <= GroupSlots &&
+		(made.Reserve == nil || p.bounds(made.Reserve, made).Value.Max <= GroupSlots)
 }
 
 // mostUpdates bounds the assignments to the map m in one run of its function.

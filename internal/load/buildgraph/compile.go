@@ -2,9 +2,9 @@ package buildgraph
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -21,14 +21,20 @@ type transcript struct {
 	err    error // it failed, as it does whenever it reaches a main package
 }
 
-// compileOnly runs go build, or go test -c, and links nothing: given -V the linker only prints its version.
-// The go command then fails for want of a binary, after it has compiled and cached all that it can.
-func (c Config) compileOnly(ctx context.Context, tests bool, flags, patterns []string) (transcript, error) {
+// compileArgs are those of a go build, or a go test -c, that links nothing: given -V the linker only prints its
+// version. The go command then fails for want of a binary, after it has compiled and cached all that it can.
+func (c Config) compileArgs(tests bool, flags, patterns []string) []string {
 	verb := []string{"build"}
 	if tests {
 		verb = []string{"test", "-c", "-vet=off"}
 	}
-	out, _, failure := c.run(ctx, slices.Concat(verb, []string{"-json", "-o", os.DevNull}, c.buildFlags(), []string{"-ldflags=-V"}, flags, patterns))
+	return slices.Concat(verb, []string{"-o", os.DevNull}, c.buildFlags(), []string{"-ldflags=-V"}, flags, patterns)
+}
+
+// compileOnly runs the go command with compileArgs.
+func (c Config) compileOnly(ctx context.Context, tests bool, flags, patterns []string) (transcript, error) {
+	args := c.compileArgs(tests, append([]string{"-json"}, flags...), patterns)
+	out, _, failure := c.run(ctx, args)
 	if ctx.Err() != nil {
 		return transcript{}, failure
 	}
@@ -39,7 +45,7 @@ func (c Config) compileOnly(ctx context.Context, tests bool, flags, patterns []s
 		}
 		var e event
 		if err := json.Unmarshal(line, &e); err != nil {
-			return t, fmt.Errorf("reading the output of go %s: %w", verb[0], err)
+			return t, fmt.Errorf("reading the output of go %s: %w", args[0], err)
 		}
 		t.events = append(t.events, e)
 	}
@@ -50,18 +56,13 @@ func (c Config) compileOnly(ctx context.Context, tests bool, flags, patterns []s
 // heading "# import/path" for each package. The go command caches the log with the code.
 func (c Config) CompilerLog(ctx context.Context, gcflags string) (string, error) {
 	// With no pattern of its own, -gcflags applies to the packages on the command line only.
-	t, err := c.compileOnly(ctx, c.Tests, []string{"-gcflags=" + gcflags}, c.Patterns)
-	if err != nil {
-		return "", err
+	// The log can be tens of megabytes, which take three times as long to get in JSON.
+	_, log, err := c.run(ctx, c.compileArgs(c.Tests, []string{"-json=false", "-gcflags=" + gcflags}, c.Patterns))
+	if err == nil || strings.Contains(log, "link version ") {
+		return log, nil
 	}
-	var log strings.Builder
-	for _, e := range t.events {
-		log.WriteString(e.Output)
-	}
-	if t.err != nil && !strings.Contains(log.String(), "link version ") {
-		return "", cmp.Or(t.failure(func(string) bool { return true }), t.err)
-	}
-	return log.String(), nil
+	cause := err.Error() // the whole log, which ends in what went wrong
+	return "", errors.New(cause[strings.LastIndex(cause, "\n")+1:])
 }
 
 // failure returns the error of the first package that failed, among those that count.
