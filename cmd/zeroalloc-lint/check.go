@@ -61,7 +61,7 @@ func (c *command) check(ctx context.Context) (*result, error) {
 
 func (c *command) checkOptions(config buildgraph.Config) checker.Options {
 	o := checker.Options{Config: config, Profile: c.profile, Roots: c.report, AllSites: c.all || c.format == "json"}
-	o.Graph, o.Ranking = c.baseline != "" || c.top > 0, c.top > 0
+	o.Graph, o.Ranking, o.Sized = c.baseline != "" || c.top > 0, c.top > 0, c.pacer.expect
 	if o.Explain = c.explained; o.Explain.IsValid() && !filepath.IsAbs(o.Explain.Filename) {
 		o.Explain.Filename = filepath.Join(c.dir, o.Explain.Filename)
 	}

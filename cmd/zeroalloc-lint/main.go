@@ -31,25 +31,26 @@ const (
 )
 
 func main() {
-	paceCollector()
+	pacer := paceCollector()
 	if vet.Invoked(os.Args[1:]) {
 		vet.Main()
 		return
 	}
-	os.Exit(untilSignal(func(ctx context.Context) int { return run(ctx, os.Args[1:], os.Stdout, os.Stderr) }))
+	os.Exit(untilSignal(func(ctx context.Context) int { return run(ctx, os.Args[1:], os.Stdout, os.Stderr, pacer) }))
 }
 
 // A command is one run of the linter.
 type command struct {
 	options
 	stdout, stderr io.Writer
+	pacer          *pacer
 	selfCheck      checker.SelfCheck
 	profile        *heapprofile.Profile        // or nil
 	checkers       map[string]*checker.Checker // under -watch, by directory
 }
 
-func run(ctx context.Context, args []string, stdout, stderr io.Writer) (status int) {
-	c := &command{stdout: stdout, stderr: stderr}
+func run(ctx context.Context, args []string, stdout, stderr io.Writer, pacer *pacer) (status int) {
+	c := &command{stdout: stdout, stderr: stderr, pacer: pacer}
 	c.selfCheck.Note = func(note string) { c.say("%s", note) }
 	defer c.survive(&status)
 	var err error

@@ -32,7 +32,7 @@ func TestPanicIsExitUnchecked(t *testing.T) {
 	for _, trace := range []string{"", "1"} {
 		t.Setenv("ZEROALLOC_TRACE", trace)
 		var stderr strings.Builder
-		status := run(t.Context(), []string{"-version"}, panicking{}, &stderr)
+		status := run(t.Context(), []string{"-version"}, panicking{}, &stderr, new(pacer))
 		said := stderr.String()
 		if status != exitUnchecked || !strings.Contains(said, "internal error, so nothing was checked: a bug") ||
 			strings.Contains(said, "goroutine") != (trace != "") {

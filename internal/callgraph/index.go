@@ -64,6 +64,9 @@ func newIndex(pkg *source.Package, src *source.Program) *index {
 		shapes: map[string]string{}, pending: slices.Clone(pkg.Postponed()), filtered: map[source.Filter]bool{},
 	}
 	idx.add(pkg.EagerFuncs(), pkg, src)
+	for key, accesses := range idx.structs { // the longest lists need no room to spare
+		idx.structs[key] = slices.Clone(accesses)
+	}
 	return idx
 }
 

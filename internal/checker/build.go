@@ -49,6 +49,9 @@ func checkBuild(ctx context.Context, b *buildgraph.Build, kept *cache, o Options
 		}
 	}()
 	pol := policy.New(prog)
+	if o.Sized != nil {
+		o.Sized(ownSize(prog))
+	}
 	marks, contracts := pol.Marks(), pol.Contracts()
 	var marked []*machine.Func
 	for _, m := range marks {
@@ -66,6 +69,15 @@ func checkBuild(ctx context.Context, b *buildgraph.Build, kept *cache, o Options
 	result.Findings = append(result.Findings, pol.Faults(sites.Reportable)...)
 	result.Findings = append(result.Findings, describe.Unbuilt(prog)...)
 	return nil
+}
+
+func ownSize(prog *program.Program) (bytes int) {
+	for _, pkg := range prog.Source.Packages {
+		if prog.IsOwn(pkg.Package) {
+			bytes += pkg.Size()
+		}
+	}
+	return bytes
 }
 
 // A component is a part of a build that is checked on its own.

@@ -35,6 +35,9 @@ type Options struct {
 	// Profile adds its figures to the report, and fails the tolerated lines that allocate too often. It may be nil.
 	Profile *heapprofile.Profile
 
+	// Sized is told how many bytes of source the user has in a build, before that is loaded. It may be nil.
+	Sized func(sourceBytes int)
+
 	sites.Options
 }
 

@@ -17,22 +17,43 @@ type loader struct {
 	prog    *program.Program
 	asked   map[*source.Package]bool
 	queue   chan *source.Package
+	spare   chan *source.Package // may not be needed, and so is loaded only beside a package of the user's
+	own     atomic.Int32         // how many of those are being loaded
 	stopped atomic.Bool
 	workers sync.WaitGroup
 }
 
 func newLoader(prog *program.Program) *loader {
-	l := &loader{prog: prog, asked: map[*source.Package]bool{}, queue: make(chan *source.Package, len(prog.Source.Packages))}
+	n := len(prog.Source.Packages)
+	l := &loader{prog: prog, asked: map[*source.Package]bool{}, queue: make(chan *source.Package, n), spare: make(chan *source.Package, n)}
 	for range runtime.GOMAXPROCS(0) {
 		l.workers.Go(func() {
-			for pkg := range l.queue {
-				if !l.stopped.Load() {
-					pkg.EagerFuncs() // it turns a panic into the program's error
+			for pkg := l.next(); pkg != nil && !l.stopped.Load(); pkg = l.next() {
+				if pkg.User {
+					l.own.Add(1)
+				}
+				pkg.EagerFuncs() // it turns a panic into the program's error
+				if pkg.User {
+					l.own.Add(-1)
 				}
 			}
 		})
 	}
 	return l
+}
+
+// next returns nil once the queue is closed.
+func (l *loader) next() *source.Package {
+	spare := l.spare
+	if len(l.queue) > 0 || l.own.Load() == 0 {
+		spare = nil
+	}
+	select {
+	case pkg := <-l.queue:
+		return pkg
+	case pkg := <-spare:
+		return pkg
+	}
 }
 
 func (l *loader) stop() {
@@ -52,14 +73,17 @@ func (l *loader) ask(f *machine.Func) {
 // libraries that those call.
 func (l *Library) Anticipate(funcs []*machine.Func) {
 	var queue []*machine.Body
-	seen := map[*machine.Body]bool{}
+	seen, isSpare := map[*machine.Body]bool{}, map[*source.Package]bool{}
 	add := func(body *machine.Body) {
 		if seen[body] || body.IsAllocationFree() {
 			return
 		}
 		seen[body] = true
-		if l.x.Prog.Home(body.Of).Tier() != source.Standard { // which is often called only on the way to a panic
+		if home := l.x.Prog.Home(body.Of); home.Tier() != source.Standard {
 			l.loader.ask(body.Of)
+		} else if !isSpare[home] && program.HasSource(body.Of) { // it is often called only on the way to a panic
+			isSpare[home] = true
+			l.loader.spare <- home
 		}
 		if l.x.Prog.IsOwn(body.Of.Pkg) || body.Of.IsWrapper() {
 			queue = append(queue, body)

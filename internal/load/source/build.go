@@ -28,6 +28,7 @@ type code struct {
 	builtins builtins
 	byName   map[string]*ir.Function
 	byLine   map[fileLine][]*ir.Function
+	unlisted []*ir.Function // not yet in byLine, which few packages need
 }
 
 type fileLine struct {
@@ -55,7 +56,7 @@ func (p *Package) build() (c *code) {
 	c.prog = built.Prog
 	for _, fn := range built.Functions {
 		if f, declared := fn.Object().(*types.Func); !declared || c.named[typeid.Short(f)] == nil && !c.isUnbuilt(f) {
-			c.eager = append(c.eager, c.add(p.prog, fn)...)
+			c.eager = append(c.eager, c.add(fn)...)
 			dropScopes(fn)
 		}
 	}
@@ -66,27 +67,15 @@ func (p *Package) build() (c *code) {
 }
 
 // add indexes fn and the functions within it, and returns them.
-func (c *code) add(prog *Program, fn *ir.Function) []*ir.Function {
+func (c *code) add(fn *ir.Function) []*ir.Function {
 	compact(fn, c.builtins)
 	if f, ok := fn.Object().(*types.Func); ok {
 		c.byName[typeid.Short(f)] = fn
 	}
-	if fn.Source() != nil {
-		at := prog.Position(fn.Source().Pos())
-		lines := []int{at.Line}
-		if loop, ok := fn.Source().(*ast.RangeStmt); ok {
-			lines = append(lines, prog.Position(loop.Range).Line)
-		} else {
-			lines = append(lines, prog.Position(fn.Pos()).Line)
-		}
-		for _, line := range slices.Compact(lines) {
-			key := fileLine{filepath.Base(at.Filename), line}
-			c.byLine[key] = append(c.byLine[key], fn)
-		}
-	}
+	c.unlisted = append(c.unlisted, fn)
 	all := []*ir.Function{fn}
 	for _, inner := range fn.AnonFuncs {
-		all = append(all, c.add(prog, inner)...)
+		all = append(all, c.add(inner)...)
 	}
 	return all
 }
@@ -124,5 +113,23 @@ func (p *Package) FuncsAt(base string, line int) []*ir.Function {
 	c := p.code()
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	for _, fn := range c.unlisted {
+		c.listByLine(p.prog, fn)
+	}
+	c.unlisted = nil
 	return c.byLine[fileLine{base, line}]
+}
+
+func (c *code) listByLine(prog *Program, fn *ir.Function) {
+	if fn.Source() == nil {
+		return
+	}
+	at, other := prog.Position(fn.Source().Pos()), fn.Pos()
+	if loop, ok := fn.Source().(*ast.RangeStmt); ok {
+		other = loop.Range
+	}
+	for _, line := range slices.Compact([]int{at.Line, prog.Position(other).Line}) {
+		key := fileLine{filepath.Base(at.Filename), line}
+		c.byLine[key] = append(c.byLine[key], fn)
+	}
 }

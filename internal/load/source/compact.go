@@ -14,6 +14,21 @@ import (
 // this file makes it smaller. An analysis sees three differences: a block in no loop has no SCC, no function
 // lists its Locals, and most have no scopes.
 
+// shareNames gives the identifiers of a file one string for each name.
+func shareNames(file *ast.File) {
+	names := map[string]string{}
+	ast.Inspect(file, func(n ast.Node) bool {
+		if id, ok := n.(*ast.Ident); ok && len(id.Name) > 1 {
+			if first, ok := names[id.Name]; ok {
+				id.Name = first
+			} else {
+				names[id.Name] = id.Name
+			}
+		}
+		return true
+	})
+}
+
 // builtins holds one value for each built-in function and signature, where package ir makes one for each call.
 type builtins map[string]*typeutil.Map
 

@@ -72,6 +72,9 @@ func (p *Package) parse(i int) *ast.File {
 	}
 	p.parsed[i] = p.prog.Fset.File(file.FileStart)
 	dropTables(file)
+	if p.User {
+		shareNames(file)
+	}
 	return file
 }
 
@@ -124,3 +127,11 @@ func (p *Package) Tier() Tier {
 
 // Text returns the contents of one of the package's Compiled files.
 func (p *Package) Text(path string) []byte { return p.contents()[slices.Index(p.Compiled, path)] }
+
+// Size returns the length of all its Compiled files.
+func (p *Package) Size() (bytes int) {
+	for _, text := range p.contents() {
+		bytes += len(text)
+	}
+	return bytes
+}

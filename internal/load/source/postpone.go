@@ -148,7 +148,7 @@ func (p *Package) buildBodies(c *code, missing []*Postponed) {
 	built.Pkg = c.types
 	built.Build()
 	for i, fn := range built.Functions[1:] { // after the initializer
-		missing[i].funcs = c.add(p.prog, fn)
+		missing[i].funcs = c.add(fn)
 	}
 	*info = types.Info{}
 }
