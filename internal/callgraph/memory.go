@@ -150,9 +150,9 @@ func (g *Graph) accesses(f Field, reads bool) (all []ir.Instruction, complete bo
 			return source.Filter{}
 		}
 		if pkg == home || f.isOpen && pkg.Tier() != source.Standard { // vet keeps unkeyed literals out of the rest
-			return source.Filter{Identifier: f.Name, IsMember: true, Unkeyed: f.unkeyed}
+			return source.Filter{Identifier: f.Name, IsMember: true, SkipsCalls: !reads, Unkeyed: f.unkeyed}
 		}
-		return source.Filter{Identifier: f.Name, IsMember: true}
+		return source.Filter{Identifier: f.Name, IsMember: true, SkipsCalls: !reads}
 	})
 	for _, idx := range indexes {
 		for _, instr := range idx.structs[g.structKey(f)] {

@@ -12,6 +12,7 @@ import (
 type Filter struct {
 	Identifier string
 	IsMember   bool // it is a field or a method, which is selected or is a key
+	SkipsCalls bool // the identifier does not count before a parenthesis: calling a field only reads it
 	Unkeyed    int  // if not 0, a composite literal with so many elements and no keys passes too
 }
 
@@ -57,7 +58,7 @@ func (f Filter) isSpelledIn(text []byte) bool {
 		i += from
 		from = i + len(word)
 		if (i == 0 || !continues(text[i-1])) && (from == len(text) || !continues(text[from])) && !endsInComment(text[:i]) &&
-			(!f.IsMember || mayBeMember(text[:i], text[from:])) {
+			(!f.IsMember || mayBeMember(text[:i], text[from:])) && !(f.SkipsCalls && bytes.HasPrefix(text[from:], []byte("("))) {
 			return true
 		}
 	}
