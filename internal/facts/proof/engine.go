@@ -24,6 +24,9 @@ type engine struct {
 }
 
 func (p *Prover) newEngine() *engine {
+	for _, rows := range p.context.Cache.spareRows {
+		clear(rows[:cap(rows)]) // they point into the terms of earlier engines, and would keep those alive
+	}
 	e := &engine{
 		Context:  p.context,
 		meter:    &p.meter,
