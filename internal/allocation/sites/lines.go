@@ -17,9 +17,15 @@ type lineIndex struct {
 	unseen []ir.Instruction // defers and sends, which run code that no call in the machine code leads to
 }
 
+// maxLineIndexes is how many are kept for the other contexts of their functions.
+const maxLineIndexes = 2048
+
 func (x *Expander) linesOf(fn *ir.Function) *lineIndex {
 	if idx := x.lines[fn]; idx != nil {
 		return idx
+	}
+	if len(x.lines) == maxLineIndexes {
+		clear(x.lines)
 	}
 	idx := &lineIndex{byLine: map[int][]ir.Instruction{}}
 	x.lines[fn] = idx

@@ -308,7 +308,6 @@ func (x *Expander) Items(n *Node) []*Item {
 		}
 		n.items = slices.DeleteFunc(n.items, func(it *Item) bool { return it.site == nil && (it.targets == nil || it.targets.count == 0) })
 		n.Func.Forget() // it has few contexts, and a large program has many like it
-		delete(x.lines, n.Source())
 	}
 	return n.items
 }

@@ -31,7 +31,7 @@ type write struct {
 
 // directWrites returns what an instruction writes, other than in variables of its own function.
 func (l locator) directWrites(instr ir.Instruction) []write {
-	one := func(addr ir.Value, at Location, typ types.Type, value ir.Value) []write {
+	one := func(addr ir.Value, locate func(ir.Value) Location, typ types.Type, value ir.Value) []write {
 		root := controlflow.Enclosing(addr)
 		switch root.(type) {
 		case *ir.Alloc, *ir.MakeSlice, *ir.MakeMap:
@@ -39,16 +39,16 @@ func (l locator) directWrites(instr ir.Instruction) []write {
 				return nil
 			}
 		}
-		return []write{{at: at, addr: addr, root: root, typ: typ, value: value, block: instr.Block(), instr: instr, isInsert: value != nil && isMap(addr.Type())}}
+		return []write{{at: locate(addr), addr: addr, root: root, typ: typ, value: value, block: instr.Block(), instr: instr, isInsert: value != nil && isMap(addr.Type())}}
 	}
 	send := func(channel, value ir.Value) write {
 		return write{at: l.bufferOfChannel(channel), addr: channel, typ: types.Typ[types.Int], value: value, block: instr.Block(), isInsert: true}
 	}
 	switch instr := instr.(type) {
 	case *ir.Store:
-		return one(instr.Addr, l.at(instr.Addr), instr.Val.Type(), instr.Val)
+		return one(instr.Addr, l.at, instr.Val.Type(), instr.Val)
 	case *ir.MapUpdate:
-		all := one(instr.Map, l.elementOf(instr.Map), instr.Value.Type(), instr.Value)
+		all := one(instr.Map, l.elementOf, instr.Value.Type(), instr.Value)
 		for i := range all {
 			all[i].key = instr.Key
 		}
@@ -67,12 +67,12 @@ func (l locator) directWrites(instr ir.Instruction) []write {
 		args := instr.Common().Args
 		switch source.Builtin(instr.Common()) {
 		case "clear", "delete":
-			return one(args[0], l.elementOf(args[0]), elemOf(args[0].Type()), nil)
+			return one(args[0], l.elementOf, elemOf(args[0].Type()), nil)
 		case "append", "copy":
 			var all []write
 			if elem := elemOf(args[0].Type()); !isPlain(elem) {
 				for _, v := range elementsOf(args[1]) {
-					all = append(all, one(args[0], l.elementOf(args[0]), elem, v)...)
+					all = append(all, one(args[0], l.elementOf, elem, v)...)
 				}
 			}
 			return all

@@ -17,43 +17,22 @@ type loader struct {
 	prog    *program.Program
 	asked   map[*source.Package]bool
 	queue   chan *source.Package
-	spare   chan *source.Package // may not be needed, and so is loaded only beside a package of the user's
-	own     atomic.Int32         // how many of those are being loaded
 	stopped atomic.Bool
 	workers sync.WaitGroup
 }
 
 func newLoader(prog *program.Program) *loader {
-	n := len(prog.Source.Packages)
-	l := &loader{prog: prog, asked: map[*source.Package]bool{}, queue: make(chan *source.Package, n), spare: make(chan *source.Package, n)}
+	l := &loader{prog: prog, asked: map[*source.Package]bool{}, queue: make(chan *source.Package, len(prog.Source.Packages))}
 	for range runtime.GOMAXPROCS(0) {
 		l.workers.Go(func() {
-			for pkg := l.next(); pkg != nil && !l.stopped.Load(); pkg = l.next() {
-				if pkg.User {
-					l.own.Add(1)
-				}
-				pkg.EagerFuncs() // it turns a panic into the program's error
-				if pkg.User {
-					l.own.Add(-1)
+			for pkg := range l.queue {
+				if !l.stopped.Load() {
+					pkg.EagerFuncs() // it turns a panic into the program's error
 				}
 			}
 		})
 	}
 	return l
-}
-
-// next returns nil once the queue is closed.
-func (l *loader) next() *source.Package {
-	spare := l.spare
-	if len(l.queue) > 0 || l.own.Load() == 0 {
-		spare = nil
-	}
-	select {
-	case pkg := <-l.queue:
-		return pkg
-	case pkg := <-spare:
-		return pkg
-	}
 }
 
 func (l *loader) stop() {
@@ -73,17 +52,14 @@ func (l *loader) ask(f *machine.Func) {
 // libraries that those call.
 func (l *Library) Anticipate(funcs []*machine.Func) {
 	var queue []*machine.Body
-	seen, isSpare := map[*machine.Body]bool{}, map[*source.Package]bool{}
+	seen := map[*machine.Body]bool{}
 	add := func(body *machine.Body) {
 		if seen[body] || body.IsAllocationFree() {
 			return
 		}
 		seen[body] = true
-		if home := l.x.Prog.Home(body.Of); home.Tier() != source.Standard {
+		if l.x.Prog.Home(body.Of).Tier() != source.Standard { // which is often called only on the way to a panic
 			l.loader.ask(body.Of)
-		} else if !isSpare[home] && program.HasSource(body.Of) { // it is often called only on the way to a panic
-			isSpare[home] = true
-			l.loader.spare <- home
 		}
 		if l.x.Prog.IsOwn(body.Of.Pkg) || body.Of.IsWrapper() {
 			queue = append(queue, body)

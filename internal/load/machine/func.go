@@ -82,6 +82,9 @@ func (f *Func) IsLiteral() bool { return f.roleByName().isLiteral }
 
 // IsLoopBody reports whether f is the body of a range over a function.
 func (f *Func) IsLoopBody() bool {
+	if !strings.Contains(f.Name, "-range") { // few names do, and some are long
+		return false
+	}
 	word, ok := numberedSuffix(f.Name)
 	return ok && word == "range"
 }
