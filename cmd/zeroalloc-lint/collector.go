@@ -31,7 +31,6 @@ type pacer struct {
 func paceCollector() *pacer {
 	p := &pacer{isOn: os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == ""}
 	if p.isOn {
-		debug.SetGCPercent(-1)
 		p.collected()
 	}
 	return p
@@ -46,20 +45,24 @@ func (p *pacer) collected() {
 func (p *pacer) expect(sourceBytes int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	if p.isLarge = p.isLarge || sourceBytes > largeSource; !p.isOn {
+		return
+	}
 	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(sample)
 	live := int64(sample[0].Value.Uint64())
-	switch p.isLarge = p.isLarge || sourceBytes > largeSource; {
-	case !p.isOn:
-	case !p.isLarge || live < firstCollection/4:
+	if !p.isLarge || live < firstCollection/4 {
 		debug.SetMemoryLimit(max(min(firstCollection+2*live, memoryBudget), live+live/4))
-	default:
-		// Garbage leaves holes among the IR that nothing later fills, so there must never be much of it. A
-		// memory limit would not do: it counts the holes as taken, and then collects without a pause.
-		debug.SetMemoryLimit(math.MaxInt64)
-		room := max((heapBudget-live)/2, live-heapBudget, live/14) // past the budget, time counts for more again
-		debug.SetGCPercent(int(100 * room / live))
-		// Marking runs on every idle processor. With many, it outruns the check, which then adds little meanwhile.
+		debug.SetGCPercent(-1)
+		return
+	}
+	// Garbage leaves holes among the IR that nothing later fills, so there must never be much of it. A memory
+	// limit would not do: it counts the holes as taken, and then collects without a pause.
+	room := max((heapBudget-live)/2, live-heapBudget, live/14) // past the budget, time counts for more again
+	debug.SetGCPercent(int(min(100*room/live, 100)))           // it may stay for two collections
+	debug.SetMemoryLimit(math.MaxInt64)
+	// Marking runs on every idle processor. With many it outruns the check, which then adds little meanwhile.
+	if os.Getenv("GOMAXPROCS") == "" {
 		runtime.GOMAXPROCS(max(runtime.GOMAXPROCS(0), manyProcessors))
 	}
 }

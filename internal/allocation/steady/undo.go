@@ -192,7 +192,11 @@ func (s *scan) isStandard(f *Func) bool {
 
 // matters reports whether unread code of a package is worth reading for its writes.
 func (s *scan) matters(pkg *source.Package, isGeneric bool) bool {
-	return pkg != nil && pkg.Path != "runtime" && pkg.Path != "sync" && pkg.Path != "sync/atomic" && (isGeneric || pkg.Tier() == source.User || s.homes[pkg.Path])
+	if pkg == nil || pkg.Path == "sync" || pkg.Path == "sync/atomic" {
+		return false
+	}
+	// The runtime's one generic function, AddCleanup, writes nothing that it is given.
+	return isGeneric && pkg.Path != "runtime" || pkg.Tier() == source.User || s.homes[pkg.Path]
 }
 
 // An entry is a function to scan, with the claim of the call that leads to it.

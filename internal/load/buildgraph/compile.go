@@ -2,6 +2,7 @@ package buildgraph
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -60,9 +61,11 @@ func (c Config) CompilerLog(ctx context.Context, gcflags string) (string, error)
 	_, log, err := c.run(ctx, c.compileArgs(c.Tests, []string{"-json=false", "-gcflags=" + gcflags}, c.Patterns))
 	if err == nil || strings.Contains(log, "link version ") {
 		return log, nil
+	} else if log == "" {
+		return "", err
 	}
-	cause := err.Error() // the whole log, which ends in what went wrong
-	return "", errors.New(cause[strings.LastIndex(cause, "\n")+1:])
+	t, err := c.compileOnly(ctx, c.Tests, nil, c.Patterns) // that says which package failed, and leaves out the log
+	return "", cmp.Or(err, t.failure(func(string) bool { return true }), errors.New(log[strings.LastIndex(log, "\n")+1:]))
 }
 
 // failure returns the error of the first package that failed, among those that count.

@@ -11,8 +11,8 @@ import (
 )
 
 // The IR of every package that is loaded stays to the end of a check, and is most of its memory. What is in
-// this file makes it smaller. An analysis sees three differences: a block in no loop has no SCC, no function
-// lists its Locals, and most have no scopes.
+// this file makes it smaller. An analysis sees these differences: a block in no loop has no SCC, no function
+// lists its Locals, most have no scopes, and calls share their ir.Builtin.
 
 // shareNames gives the identifiers of a file one string for each name.
 func shareNames(file *ast.File) {
