@@ -34,7 +34,7 @@ type builtins map[string]*typeutil.Map
 
 func (all builtins) share(call *ir.CallCommon) {
 	b, ok := call.Value.(*ir.Builtin)
-	if !ok {
+	if !ok || types.Universe.Lookup(b.Name()) == nil { // those that package ir makes up have types that cannot be hashed
 		return
 	}
 	if all[b.Name()] == nil {
