@@ -154,5 +154,5 @@ func (g *Graph) invocations(f *types.Func, packages []*source.Package) (all []ir
 			complete = complete && !(typeid.MayMatch(u.value.(*ir.Function).Object().Type(), f.Type()) && g.mayRun(u.at))
 		}
 	}
-	return all, complete && !(f.Exported() && g.Reach().CallsByName())
+	return all, complete && !(f.Exported() && g.Reach().CallsByName(f.Name()))
 }

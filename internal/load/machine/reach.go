@@ -30,6 +30,7 @@ type Reach struct {
 	called         map[string][]Method       // by name
 	inDictionaries map[string][]symbol       // the methods that generic code calls on its type arguments, by name
 	calledByName   bool                      // through reflection, so any exported method
+	looksUpMethods bool                      // by a direct call of reflect's MethodByName
 	seenInterfaces map[interfaceMethod]bool
 }
 
@@ -107,8 +108,12 @@ func (r *Reach) IsLibrary(pkg *buildgraph.Package) bool { return r.libraries[pkg
 // IsClosed reports whether the view is of whole programs, to which no importer can add anything.
 func (r *Reach) IsClosed() bool { return r.hasMain && !r.uncalledRoot }
 
-// CallsByName reports whether reflection may call any exported method.
-func (r *Reach) CallsByName() bool { return r.calledByName }
+// CallsByName reports whether reflection may call the exported methods with a name. The compiler marks a constant
+// name as it does a call in generic code, so that counts only if something looks methods up.
+func (r *Reach) CallsByName(name string) bool {
+	looksUp := r.looksUpMethods || len(r.called["MethodByName"]) > 0
+	return r.calledByName || looksUp && slices.Contains(r.called[name], Method{Name: name})
+}
 
 // Holds reports whether fn's own code can run.
 func (r *Reach) Holds(fn *Func) bool { return r.marks[fn.sym.id()]&reached != 0 }

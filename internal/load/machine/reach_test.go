@@ -32,8 +32,8 @@ func TestReachFromMain(t *testing.T) {
 			t.Errorf("IsDynamic(%s) = %t", name, got)
 		}
 	}
-	if !r.IsClosed() || r.IsLibrary(p.Build.Package(shapes)) || r.CallsByName() {
-		t.Errorf("closed %t, calls by name %t", r.IsClosed(), r.CallsByName())
+	if !r.IsClosed() || r.IsLibrary(p.Build.Package(shapes)) || r.CallsByName("Area") {
+		t.Errorf("closed %t, calls by name %t", r.IsClosed(), r.CallsByName("Area"))
 	}
 }
 

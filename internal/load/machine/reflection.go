@@ -26,6 +26,7 @@ func (r *Reach) noteReflection(from symbol, name string) {
 	if pkg.Path == "reflect" || pkg.Path == "plugin" {
 		return
 	}
+	r.looksUpMethods = r.looksUpMethods || strings.HasSuffix(name, ".MethodByName")
 	does := Reads
 	switch name = localName(name); strings.TrimSuffix(strings.TrimSuffix(name, "·f"), "-fm") {
 	case "Value.Set", "Value.SetMapIndex", "Value.SetIterKey", "Value.SetIterValue", "Value.Send", "Value.TrySend",
