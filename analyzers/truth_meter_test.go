@@ -173,5 +173,7 @@ func (m allocationMeter) measureOnce(t *testing.T, f *fixture, root fixtureRoot)
 			got.stacks = append(got.stacks, own)
 		}
 	}
+	// The count has corrections, which can cancel a lone object. Each stack shows at least one.
+	got.objects = max(got.objects, int64(len(got.stacks)))
 	return got
 }
