@@ -61,7 +61,7 @@ func selectAmongMany(n int) int {
 func selectWithTimeout() {
 	select {
 	case <-quit:
-	case <-time.After(time.Microsecond): // want "^heap:"
+	case <-time.After(0): // want "^heap:"
 	}
 }
 
